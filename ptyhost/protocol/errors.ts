@@ -1,0 +1,50 @@
+/** JSON-RPC error codes. Old viewers know them by number, so a number is never reused. */
+export const errorCodes = {
+  InvalidMessage: -32700,
+  UnknownMethod: -32601,
+  InvalidParams: -32602,
+  Internal: -32603,
+  NotAuthenticated: 1,
+  MessageTooLarge: 2,
+  UnknownTerminal: 3,
+  AmbiguousTerminal: 4,
+  NotRunning: 5,
+  FolderMissing: 6,
+  ProgramMissing: 7,
+  SpawnFailed: 8,
+  /** No keeper shares the caller's launch context: start one, then ask again. */
+  KeeperNeeded: 9,
+  LimitReached: 10,
+  TimedOut: 11,
+  HostUnavailable: 12,
+  /** The host speaks a newer protocol than this client. */
+  ClientOutdated: 13,
+  /** The connection ended before the answer came. */
+  Disconnected: 14,
+  StateFolderUnusable: 15,
+} as const;
+
+export type ErrorKind = keyof typeof errorCodes;
+
+/** An error whose message names the cause and, where there is one, the remedy. */
+export class HoldfastError extends Error {
+  constructor(
+    readonly kind: ErrorKind,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  static fromCode(code: number, message: string): HoldfastError {
+    const kinds = Object.keys(errorCodes) as ErrorKind[];
+    return new HoldfastError(kinds.find((kind) => errorCodes[kind] === code) ?? 'Internal', message);
+  }
+}
+
+export function isError(error: unknown, ...kinds: ErrorKind[]): error is HoldfastError {
+  return error instanceof HoldfastError && kinds.includes(error.kind);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,124 @@
+// Every message between a client and the host. Clients import its types alone, so they never load zod.
+import * as z from 'zod';
+import type { Build } from './build';
+import { MAX_INPUT_BYTES } from './limits';
+import {
+  absolutePath,
+  type Ending,
+  environment,
+  program,
+  size,
+  type TerminalInfo,
+  tab,
+  terminalId,
+  terminalName,
+  terminalReference,
+} from './terminal';
+
+/** Parameters are validated. Results come from the host, which has proved itself, so they are only typed. */
+const request =
+  <Result>() =>
+  <Shape extends z.ZodRawShape>(shape: Shape) =>
+    ({ params: z.object(shape) }) as { params: z.ZodObject<Shape>; result: Result };
+
+const terminal = terminalReference;
+const token = z.string().min(1).max(128);
+const offset = z.int().min(0);
+const input = {
+  /** Rises with each message of one sender. The keeper drops a number that it has seen. */
+  sequence: z.int().min(1),
+  /** Base64, since input need not be UTF-8. */
+  data: z.string().max(Math.ceil(MAX_INPUT_BYTES / 3) * 4),
+};
+
+export interface HostInfo extends Build {
+  pid: number;
+}
+
+/**
+ * Messages under `session/` and `viewer/` are lasting: viewers outlive updates, so these only ever gain
+ * optional parts.
+ */
+export const requests = {
+  'session/hello': request<{ nonce: string; proof: string }>()({ nonce: token }),
+  'session/authenticate': request<HostInfo>()({ proof: token }),
+  /** Sent by a host that is ready to take over. */
+  'session/stepDown': request<null>()({}),
+  'session/status': request<{ keepers: { pid: number }[] }>()({}),
+  /** Ends every process and the host. */
+  'session/stop': request<{ stopped: number }>()({}),
+
+  /** A connection carries one viewer. Output starts with a repaint, unless it can resume at `offset`. */
+  'viewer/attach': request<{ id: string }>()({
+    terminal,
+    /** Names the viewer across reconnections. */
+    viewer: token,
+    size,
+    offset: offset.optional(),
+    readOnly: z.boolean().optional(),
+    /** The viewer made the terminal, or set its size under the last host. */
+    leads: z.boolean().optional(),
+    tab: tab.optional(),
+    /** The viewer's own addresses of the editor, git askpass and ssh-agent. */
+    environment: environment.optional(),
+  }),
+  'viewer/input': request<null>()(input),
+
+  /** With the `id` of a terminal that exists, returns it and starts nothing, so it is safe to repeat. */
+  'terminal/create': request<TerminalInfo>()({
+    id: terminalId,
+    name: terminalName.optional(),
+    workspace: z.string().optional(),
+    cwd: absolutePath,
+    program,
+    environment,
+    size,
+    /** What a child of the caller would inherit. Only a keeper with the same context may start it. */
+    context: z.string().regex(/^[0-9a-f]{12}$/),
+  }),
+  'terminal/list': request<TerminalInfo[]>()({ all: z.boolean().optional() }),
+  /** Lists active terminals, then sends `terminal/changed` for every change. */
+  'terminal/watch': request<TerminalInfo[]>()({}),
+  /** `busy` means that closing it would interrupt something. */
+  'terminal/get': request<TerminalInfo & { busy: boolean }>()({ terminal }),
+  'terminal/update': request<TerminalInfo>()({
+    terminal,
+    name: terminalName.nullable().optional(),
+    workspace: z.string().optional(),
+    detached: z.boolean().optional(),
+  }),
+  'terminal/input': request<null>()({ terminal, sender: token, ...input }),
+  'terminal/read': request<{ text: string }>()({ terminal, scrollback: z.boolean().optional() }),
+  'terminal/waitForExit': request<Ending>()({ terminal }),
+  'terminal/waitForText': request<{ match: string }>()({ terminal, pattern: z.string().max(10_000) }),
+  /** Erases the scrollback and the screen above the cursor, for every viewer. */
+  'terminal/clear': request<null>()({ terminal }),
+  /** Paints the tab whose viewer has this pid from scratch, and learns its colours again. */
+  'terminal/repaint': request<null>()({ terminal, pid: z.int() }),
+  /** Trashes the record and ends the process. Answers once the process is gone. */
+  'terminal/close': request<TerminalInfo>()({ terminal }),
+};
+
+/** From a client to the host. */
+export const notices = {
+  /** `settling` marks a size that the editor chose while it laid out a new tab. */
+  'viewer/resize': z.object({ size, settling: z.boolean().optional() }),
+  /** This many more bytes of output have reached the tty. */
+  'viewer/shown': z.object({ bytes: offset }),
+};
+
+/** From the host to a client. */
+export interface Events {
+  /** `data` is base64. `offset` is where to resume after it; without one, the viewer needs a repaint. */
+  'viewer/output': { data: string; offset?: number };
+  'viewer/state': { leads: boolean; program: string };
+  /** Follows the last output. */
+  'viewer/ended': Ending;
+  'terminal/changed': TerminalInfo;
+}
+
+export type Method = keyof typeof requests;
+export type Params<M extends Method> = z.infer<(typeof requests)[M]['params']>;
+export type Result<M extends Method> = (typeof requests)[M]['result'];
+export type Notice = keyof typeof notices;
+export type NoticeParams<N extends Notice> = z.infer<(typeof notices)[N]>;

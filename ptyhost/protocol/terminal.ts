@@ -1,0 +1,81 @@
+import * as z from 'zod';
+import { MAX_COLUMNS, MAX_NAME_LENGTH, MAX_ROWS, MIN_COLUMNS } from './limits';
+
+export const terminalId = z.string().regex(/^[0-9a-f]{10}$/, 'must be 10 hexadecimal digits');
+
+/** An id, a unique prefix of one, or a name. */
+export const terminalReference = z.string().min(1, 'must not be empty');
+
+export const terminalName = z
+  .string()
+  .min(1, 'must not be empty')
+  .max(MAX_NAME_LENGTH, `must have at most ${MAX_NAME_LENGTH} characters`)
+  .regex(/^\P{Cc}*$/u, 'must not hold control characters');
+
+const between = (least: number, most: number) => {
+  const rule = `must be a whole number from ${least} to ${most}`;
+  return z.int(rule).min(least, rule).max(most, rule);
+};
+
+export const size = z.object({ columns: between(MIN_COLUMNS, MAX_COLUMNS), rows: between(1, MAX_ROWS) });
+export type Size = z.infer<typeof size>;
+
+/** Text that reaches `execve`, which would silently cut it at a NUL. */
+export const systemString = z.string().regex(/^[^\0]*$/, 'must not hold a NUL character');
+export const absolutePath = systemString.startsWith('/', 'must be an absolute path');
+
+export const environment = z.record(systemString, systemString);
+export type Environment = z.infer<typeof environment>;
+
+export const program = z.object({
+  /** A shell is idle at its prompt. A command is busy for as long as it runs. */
+  kind: z.enum(['shell', 'command']),
+  file: systemString.min(1, 'must not be empty'),
+  args: z.array(systemString),
+});
+export type Program = z.infer<typeof program>;
+
+export const ending = z.object({
+  /** `lost` is a reboot or a dead keeper. `closed` and `stopped` are the user's doing. */
+  reason: z.enum(['exited', 'lost', 'closed', 'stopped']),
+  /** As a shell reports it: 128 plus the number of a fatal signal. */
+  exitCode: z.int().nullable(),
+  at: z.number(),
+});
+export type Ending = z.infer<typeof ending>;
+
+/** A VS Code tab that shows a terminal. */
+export const tab = z.object({
+  /** The viewer's pid, which VS Code reports as `Terminal.processId`. */
+  pid: z.int(),
+  /** `VSCODE_NONCE`, which VS Code keeps when it revives the tab. */
+  nonce: z.string().max(100).optional(),
+});
+export type Tab = z.infer<typeof tab>;
+
+export const terminalInfo = z.object({
+  id: terminalId,
+  /** The name that the user gave, else the foreground program's. */
+  name: z.string(),
+  named: z.boolean(),
+  state: z.enum(['running', 'sleeping']),
+  collection: z.enum(['active', 'archived', 'trashed']),
+  pid: z.int().nullable(),
+  cwd: z.string(),
+  exitCode: z.int().nullable(),
+  ending: ending.nullable(),
+  viewers: z.int(),
+  tabs: z.array(tab),
+  agent: z.null(),
+  /** The path of a folder or workspace file, or a key for an empty window. Null when the CLI made it. */
+  workspace: z.string().nullable(),
+  /** Detached on purpose, so no window reopens it by itself. */
+  detached: z.boolean(),
+  /** The foreground program. */
+  program: z.string(),
+  /** The file that was started, which tells a tab what shell to pose as. */
+  file: z.string(),
+  size,
+  createdAt: z.number(),
+});
+export type TerminalInfo = z.infer<typeof terminalInfo>;
