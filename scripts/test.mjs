@@ -1,0 +1,33 @@
+// `npm test`: installs what is missing, then runs every check.
+import { installDependencies, run } from './run.mjs';
+import { codeServerCommand, requireSystemPackages } from './tools.mjs';
+
+const checks = {
+  lint: undefined,
+  typecheck: undefined,
+  'test:unit': undefined,
+  'test:host': () => requireSystemPackages(['zsh', 'fish', 'tmux', 'git', 'procps', 'openssh-client']),
+  'test:editor': () => {
+    requireSystemPackages(['chromium', 'zsh', 'fish', 'git', 'procps']);
+    codeServerCommand();
+  },
+};
+
+function attempt(script, prepare) {
+  let prepared = false;
+  try {
+    prepare?.();
+    prepared = true;
+    run('npm', ['run', script]);
+    return { script, ok: true, note: 'passed' };
+  } catch (error) {
+    if (prepared) return { script, ok: false, note: 'FAILED' };
+    return { script, ok: !process.env.CI, note: `CANNOT RUN. ${error.message}` };
+  }
+}
+
+installDependencies();
+run('npm', ['run', 'build']);
+const results = Object.entries(checks).map(([script, prepare]) => attempt(script, prepare));
+console.log(`\n${results.map(({ script, note }) => `${script.padEnd(12)} ${note}`).join('\n')}`);
+process.exitCode = results.every(({ ok }) => ok) ? 0 : 1;

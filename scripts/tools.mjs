@@ -1,0 +1,56 @@
+// Outside programs that `npm start`, the tests and the benchmark need.
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { findProgram, projectRoot, run } from './run.mjs';
+
+/** A conda environment. Several checkouts can share one through HOLDFAST_TOOLS. */
+const toolsFolder = resolve(projectRoot, process.env.HOLDFAST_TOOLS || '.tools/conda');
+
+/** The editor harness reaches into the workbench, so its version is fixed. */
+const pinned = { 'code-server': 'code-server=4.114' };
+
+/** The path of conda-forge's build of a program, such as `tmux` or `zellij`. Installs it on first use. */
+export function condaTool(name) {
+  const path = join(toolsFolder, 'bin', name);
+  if (existsSync(path)) return path;
+  const conda = findProgram('micromamba', 'mamba', 'conda');
+  if (!conda) throw new Error(`${name} comes from conda-forge. Install micromamba, then try again.`);
+  const verb = existsSync(join(toolsFolder, 'conda-meta')) ? 'install' : 'create';
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  run(conda, [verb, '--yes', '--quiet', '--prefix', toolsFolder, ...channel, pinned[name] ?? name]);
+  return path;
+}
+
+/** The command that starts code-server. Its own wrapper splits arguments at spaces and needs Node 22 on PATH. */
+export function codeServerCommand() {
+  condaTool('code-server');
+  return [join(toolsFolder, 'bin/node'), join(toolsFolder, 'share/code-server/out/node/entry.js')];
+}
+
+/** Each Debian package, with the programs of which any one will do in its place. */
+const systemPackages = {
+  chromium: ['chromium', 'chromium-browser', 'google-chrome'],
+  zsh: ['zsh'],
+  fish: ['fish'],
+  tmux: ['tmux'],
+  git: ['git'],
+  procps: ['ps'],
+  'openssh-client': ['ssh-agent'],
+};
+
+export function findBrowser() {
+  return process.env.HOLDFAST_TEST_BROWSER || findProgram(...systemPackages.chromium);
+}
+
+/** Installs those that are missing when it may, and otherwise throws an error that names them. */
+export function requireSystemPackages(names) {
+  const isPresent = (name) => (name === 'chromium' ? findBrowser() : findProgram(...systemPackages[name]));
+  const missing = names.filter((name) => !isPresent(name));
+  if (missing.length === 0) return;
+  if (process.getuid?.() !== 0 || !findProgram('apt-get')) {
+    throw new Error(`Install these packages first: ${missing.join(' ')}.`);
+  }
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  run('apt-get', ['update', '-qq'], { env });
+  run('apt-get', ['install', '-qq', '--no-install-recommends', ...missing], { env });
+}
