@@ -1,9 +1,10 @@
 import compareVersions from 'semver/functions/compare';
 
+/** Rises whenever a message outside the lasting ones changes incompatibly. */
+export const PROTOCOL = 1;
+
 export interface Build {
   version: string;
-  /** Changes whenever a message outside the lasting ones changes incompatibly. */
-  protocol: number;
   /** Milliseconds since 1970. Orders builds of one version. */
   builtAt: number;
 }

@@ -32,6 +32,7 @@ const input = {
 };
 
 export interface HostInfo extends Build {
+  protocol: number;
   pid: number;
 }
 
@@ -44,7 +45,6 @@ export const requests = {
   'session/authenticate': request<HostInfo>()({ proof: token }),
   /** Sent by a host that is ready to take over. */
   'session/stepDown': request<null>()({}),
-  'session/status': request<{ keepers: { pid: number }[] }>()({}),
   /** Ends every process and the host. */
   'session/stop': request<{ stopped: number }>()({}),
 
@@ -55,6 +55,8 @@ export const requests = {
     viewer: token,
     size,
     offset: offset.optional(),
+    /** The viewer has shown this terminal before, and is only reconnecting. */
+    painted: z.boolean().optional(),
     readOnly: z.boolean().optional(),
     /** The viewer made the terminal, or set its size under the last host. */
     leads: z.boolean().optional(),
@@ -79,6 +81,7 @@ export const requests = {
   'terminal/list': request<TerminalInfo[]>()({ all: z.boolean().optional() }),
   /** Lists active terminals, then sends `terminal/changed` for every change. */
   'terminal/watch': request<TerminalInfo[]>()({}),
+  'terminal/find': request<TerminalInfo>()({ terminal }),
   /** `busy` means that closing it would interrupt something. */
   'terminal/get': request<TerminalInfo & { busy: boolean }>()({ terminal }),
   'terminal/update': request<TerminalInfo>()({

@@ -1,0 +1,55 @@
+import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import manifest from './package.json' with { type: 'json' };
+
+const root = fileURLToPath(new URL('.', import.meta.url));
+const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-x64', 'darwin-arm64'];
+
+/** Each process gets a bundle of its own, so that it loads only what it runs. */
+const RUNTIME = {
+  host: 'ptyhost/server/main.ts',
+  keeper: 'ptyhost/keeper/main.ts',
+  cli: 'ptyhost/cli/main.ts',
+  tab: 'ptyhost/viewer/tab/main.ts',
+};
+
+const common = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  minifyWhitespace: true,
+  minifySyntax: true,
+  loader: { '.sh': 'text' },
+  logLevel: 'warning',
+};
+
+/** Builds the folder that is staged on the user's machine. Tests pass options to stand in for other releases. */
+export async function buildRuntime(outdir, { version = manifest.version, plugins = [] } = {}) {
+  const entryPoints = Object.fromEntries(
+    Object.entries(RUNTIME).filter(([, path]) => existsSync(join(root, path))),
+  );
+  await build({ ...common, entryPoints, outdir, plugins });
+  for (const platform of PLATFORMS) {
+    const addon = join('prebuilds', platform);
+    cpSync(join(root, 'node_modules', 'node-pty', addon), join(outdir, addon), { recursive: true });
+  }
+  // A package.json further up, in the user's home, must not turn the bundles into ES modules.
+  writeFileSync(join(outdir, 'package.json'), JSON.stringify({ type: 'commonjs' }));
+  writeFileSync(join(outdir, 'build.json'), JSON.stringify({ version, builtAt: Date.now() }));
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const dist = join(root, 'dist');
+  rmSync(dist, { recursive: true, force: true });
+  await buildRuntime(join(dist, 'runtime'));
+  if (existsSync(join(root, 'extension/main.ts')))
+    await build({
+      ...common,
+      entryPoints: { extension: 'extension/main.ts' },
+      outdir: dist,
+      external: ['vscode'],
+    });
+}

@@ -1,0 +1,170 @@
+import { once } from 'node:events';
+import { rmSync, watch } from 'node:fs';
+import { type AddressInfo, createServer, type Socket } from 'node:net';
+import { basename } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { HoldfastError, messageOf } from '../protocol/errors';
+import { MAX_UNAUTHENTICATED_CONNECTIONS } from '../protocol/limits';
+import type { HostInfo } from '../protocol/messages';
+import { type Settings, settings } from '../protocol/settings';
+import { ensureContent, writePrivate } from '../system/files';
+import type { Log } from '../system/log';
+import { prepareStateFolder, type StateFolder } from '../system/paths';
+import { processes } from '../system/processes';
+import { readSettingsFile } from '../system/settings-file';
+import { Registry } from '../terminals/registry';
+import { type Address, LOOPBACK, readAddress } from '../wire/address';
+import { randomToken } from '../wire/proof';
+import { type Client, Connection, type Handlers } from './connection';
+import { takeOver } from './takeover';
+import { terminalHandlers } from './terminal-handlers';
+import { viewerHandlers } from './viewer-handlers';
+
+const IDLE_EXIT_MS = 10_000;
+/** A frozen client or keeper never takes its last bytes. */
+const FAREWELL_MS = 500;
+
+/** The host's life: taking the lock, serving, and leaving. */
+export class Host {
+  private readonly registry: Registry;
+  private readonly server = createServer({ noDelay: true }, (socket) => this.accept(socket));
+  private readonly connections = new Set<Connection>();
+  private address: Address | undefined;
+  private idleTimer: NodeJS.Timeout | undefined;
+  private leaving = false;
+
+  constructor(
+    private readonly folder: StateFolder,
+    private readonly info: HostInfo,
+    private readonly log: Log,
+  ) {
+    this.registry = new Registry(folder, this.readSettings(), log);
+  }
+
+  /** False if another host serves. */
+  async start(replace: number | undefined): Promise<boolean> {
+    prepareStateFolder(this.folder);
+    await once(this.server.listen(0, LOOPBACK), 'listening');
+    const { port } = this.server.address() as AddressInfo;
+    const started = (await processes.startOf(process.pid)) ?? '';
+    if (!(await takeOver(this.folder, replace, () => this.onRival()))) return false;
+
+    await this.registry.open();
+    this.address = { port, secret: randomToken(), pid: process.pid, started };
+    await this.publish();
+    this.watchFolder();
+    this.registry.events.on('changed', ({ isRunning }) => isRunning || this.checkIdle());
+    this.checkIdle();
+    this.log(`serving ${this.registry.running.length} running terminals as version ${this.info.version}`);
+    return true;
+  }
+
+  /** Processes are the keepers', so leaving only has to finish what was being written. */
+  async leave(reason: string): Promise<never> {
+    this.log(`leaving: ${reason}`);
+    this.leaving = true;
+    this.server.close();
+    if (readAddress(this.folder)?.pid === process.pid) rmSync(this.folder.address, { force: true });
+    // Lets the answer to the request that led here go out first.
+    await new Promise(setImmediate);
+    const peers = [...this.connections].map(({ peer }) => peer);
+    for (const peer of peers) peer.end();
+    await this.registry.store.flush();
+    const farewells = [
+      ...peers.map(({ closed }) => closed),
+      ...this.registry.keepers.all.map((keeper) => keeper.flush()),
+    ];
+    await Promise.race([Promise.all(farewells), new Promise((resolve) => setTimeout(resolve, FAREWELL_MS))]);
+    await this.registry.store.flush();
+    process.exit(0);
+  }
+
+  private accept(socket: Socket): void {
+    const { address, info, log } = this;
+    if (!address) return void socket.destroy();
+    const connection = new Connection(socket, { address, info, log, admit: (client) => this.admit(client) });
+    this.connections.add(connection);
+    void connection.peer.closed.then(() => {
+      this.connections.delete(connection);
+      if (connection.isAdmitted) this.checkIdle();
+    });
+    // The oldest goes, so that strangers who hold connections open cannot lock the user out.
+    const strangers = [...this.connections].filter(({ isAdmitted }) => !isAdmitted);
+    const [oldest] = strangers;
+    if (oldest && strangers.length > MAX_UNAUTHENTICATED_CONNECTIONS) {
+      this.connections.delete(oldest);
+      oldest.peer.refuse(
+        new HoldfastError('LimitReached', 'Too many connections have not finished the greeting.'),
+      );
+    }
+  }
+
+  private admit(client: Client): Handlers {
+    clearTimeout(this.idleTimer);
+    this.idleTimer = undefined;
+    return {
+      ...terminalHandlers(this.registry, client),
+      ...viewerHandlers(this.registry, client),
+      'session/stepDown': () => {
+        void this.leave('another host takes over');
+        return null;
+      },
+      'session/stop': () => this.stop(),
+    };
+  }
+
+  private async stop(): Promise<{ stopped: number }> {
+    await writePrivate(this.folder.stopped, '').catch((error) => this.log(messageOf(error)));
+    const { running } = this.registry;
+    await Promise.all(running.map((terminal) => terminal.end('stopped')));
+    await this.registry.store.flush();
+    void this.leave('stopped by the user');
+    return { stopped: running.length };
+  }
+
+  private checkIdle(): void {
+    const isIdle = () =>
+      ![...this.connections].some(({ isAdmitted }) => isAdmitted) && this.registry.running.length === 0;
+    if (!isIdle()) return;
+    this.idleTimer ??= setTimeout(() => {
+      this.idleTimer = undefined;
+      if (isIdle()) void this.leave('idle');
+    }, IDLE_EXIT_MS);
+  }
+
+  private async publish(): Promise<void> {
+    if (!this.leaving) await ensureContent(this.folder.address, JSON.stringify(this.address));
+  }
+
+  /** Whoever started another host could not find this one: the address is gone, or a keeper is not connected. */
+  private onRival(): void {
+    if (!this.address || this.leaving) return;
+    void this.publish();
+    void this.registry.keepers.discover();
+  }
+
+  private watchFolder(): void {
+    const onChange = (_event: string, name: string | null) => {
+      if (name === basename(this.folder.address)) void this.publish();
+      if (name !== basename(this.folder.settings)) return;
+      const next = this.readSettings();
+      if (!isDeepStrictEqual(next, this.registry.settings)) this.registry.configure(next);
+    };
+    const report = (error: unknown) => this.log(`cannot watch the state folder: ${messageOf(error)}`);
+    try {
+      watch(this.folder.machine, onChange).on('error', report);
+    } catch (error) {
+      // Editors often use up the inotify limit, which must not keep the host from serving.
+      report(error);
+    }
+  }
+
+  private readSettings(): Settings {
+    try {
+      return settings.parse(readSettingsFile(this.folder));
+    } catch (error) {
+      this.log(messageOf(error));
+      return this.registry?.settings ?? settings.parse({});
+    }
+  }
+}

@@ -1,0 +1,34 @@
+// The `current` pointer, from which everyone starts hosts, keepers and viewers.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Build } from '../protocol/build';
+import { ensureContent, readIfPresent, unless } from './files';
+import type { StateFolder } from './paths';
+
+export interface Current {
+  runtime: string;
+  /** A staged copy of `dist/runtime`. */
+  directory: string;
+  build: Build;
+}
+
+export function readBuild(directory: string): Build {
+  return JSON.parse(readFileSync(join(directory, 'build.json'), 'utf8'));
+}
+
+/** Undefined when there is no pointer, or its build is gone. */
+export function readCurrent(folder: StateFolder): Current | undefined {
+  const [runtime, directory] = readIfPresent(folder.current)?.split('\n') ?? [];
+  if (!runtime || !directory) return undefined;
+  const build = unless(['ENOENT'], () => readBuild(directory));
+  return build && { runtime, directory, build };
+}
+
+export function writeCurrent(folder: StateFolder, runtime: string, directory: string): Promise<void> {
+  return ensureContent(folder.current, `${runtime}\n${directory}\n`);
+}
+
+/** An editor's update may remove its runtime. Linux can still run the one that this process came from. */
+export function usableRuntime(preferred: string): string {
+  return [preferred, process.execPath, `/proc/${process.pid}/exe`].find(existsSync) ?? 'node';
+}

@@ -1,0 +1,103 @@
+// Starts a host or a keeper outside the caller's process tree, process group and, where systemd allows, cgroup.
+import { spawn } from 'node:child_process';
+import { closeSync, existsSync, openSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { HoldfastError, messageOf } from '../protocol/errors';
+import { readCurrent, usableRuntime } from './current';
+import { unless } from './files';
+import { type Log, traceOf } from './log';
+import type { StateFolder } from './paths';
+
+const READY = 'ready\n';
+/** No terminal inherits from a daemon, and a daemon outlives its starter, so it gets only what it needs. */
+const DAEMON_VARIABLES = [
+  'HOME',
+  'PATH',
+  'LANG',
+  'TMPDIR',
+  'LD_LIBRARY_PATH',
+  'XDG_RUNTIME_DIR',
+  'DBUS_SESSION_BUS_ADDRESS',
+];
+const OWN_SCOPE = ['systemd-run', '--user', '--scope', '--collect', '--quiet', '--'];
+
+export interface DaemonOptions {
+  args?: string[];
+  /** Descriptors that lack close-on-exec, and that the daemon must not hold. */
+  conceal?: () => number[];
+}
+
+/** Resolves once the daemon serves, or has found that another does. */
+export async function startDaemon(
+  folder: StateFolder,
+  role: 'host' | 'keeper',
+  { args = [], conceal = () => [] }: DaemonOptions = {},
+): Promise<void> {
+  const failure = (cause: string) =>
+    new HoldfastError('HostUnavailable', `Cannot start the ${role}: ${cause}`);
+  const current = readCurrent(folder);
+  if (!current) throw failure('no build is staged. Run any holdfast command, or reload the window.');
+  const command = [
+    usableRuntime(current.runtime),
+    join(current.directory, `${role}.js`),
+    `--pty-${role}`,
+    ...args,
+  ];
+  if (hasUserManager() && (await launch(folder, [...OWN_SCOPE, ...command], conceal())) === READY) return;
+  const report = await launch(folder, command, conceal());
+  if (report !== READY) throw failure(causeIn(report));
+}
+
+function hasUserManager(): boolean {
+  const { XDG_RUNTIME_DIR } = process.env;
+  return !!XDG_RUNTIME_DIR && existsSync(join(XDG_RUNTIME_DIR, 'systemd', 'private'));
+}
+
+/** Node's report of a crash puts source lines before the error. */
+function causeIn(report: string): string {
+  return /^\w*Error\b.*/m.exec(report)?.[0] ?? (report.trim().split('\n')[0] || 'it ended without a word.');
+}
+
+/** Resolves with `READY`, or with what the command printed as it failed. */
+function launch(folder: StateFolder, command: string[], conceal: number[]): Promise<string> {
+  const inherited = Object.entries(process.env).filter(([name]) => DAEMON_VARIABLES.includes(name));
+  const nothing = openSync('/dev/null', 'r');
+  const stdio: ('ignore' | 'pipe' | number)[] = Array(Math.max(2, ...conceal) + 1).fill('ignore');
+  stdio[1] = stdio[2] = 'pipe';
+  for (const descriptor of conceal) stdio[descriptor] = nothing;
+  // The shell leaves at once, so init adopts the daemon.
+  const shell = spawn('/bin/sh', ['-c', '"$@" &', 'sh', ...command], {
+    cwd: folder.machine,
+    env: { ...Object.fromEntries(inherited), HOLDFAST_HOME: folder.root, ELECTRON_RUN_AS_NODE: '1' },
+    detached: true,
+    stdio,
+  });
+  closeSync(nothing);
+
+  return new Promise((resolve) => {
+    let errors = '';
+    shell.stderr?.on('data', (chunk) => {
+      errors += chunk;
+    });
+    shell.stdout?.once('data', () => {
+      shell.stdout?.destroy();
+      shell.stderr?.destroy();
+      resolve(READY);
+    });
+    shell.on('error', (error) => resolve(error.message));
+    shell.on('close', () => resolve(errors));
+  });
+}
+
+/** The daemon's side: tells its starter how `start` went. */
+export function runDaemon(log: Log, start: () => Promise<void>): void {
+  const tell = (descriptor: number, text: string) => unless(['EPIPE'], () => writeSync(descriptor, text));
+  start().then(
+    () => tell(1, READY),
+    (error) => {
+      log(`cannot start: ${traceOf(error)}`);
+      tell(2, `${messageOf(error)}\n`);
+      process.exit(1);
+    },
+  );
+}

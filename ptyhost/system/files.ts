@@ -1,0 +1,32 @@
+import { readFileSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+
+export const PRIVATE_FILE = 0o600;
+export const PRIVATE_FOLDER = 0o700;
+
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return codes.includes((error as NodeJS.ErrnoException | undefined)?.code ?? '');
+}
+
+/** Runs a system call whose failure with one of these codes is an expected answer. */
+export function unless<T>(codes: string[], call: () => T): T | undefined {
+  try {
+    return call();
+  } catch (error) {
+    if (hasCode(error, ...codes)) return undefined;
+    throw error;
+  }
+}
+
+export function readIfPresent(path: string): string | undefined {
+  return unless(['ENOENT'], () => readFileSync(path, 'utf8'));
+}
+
+export function writePrivate(path: string, content: string | Buffer): Promise<void> {
+  return writeFileAtomic(path, content, { mode: PRIVATE_FILE });
+}
+
+/** Leaves a file alone that is already right, so that every start can call it. */
+export async function ensureContent(path: string, content: string, mode = PRIVATE_FILE): Promise<void> {
+  if (readIfPresent(path) !== content) await writeFileAtomic(path, content, { mode });
+}

@@ -1,0 +1,63 @@
+// The process table on macOS, through `ps` and `lsof`.
+import { execFile } from 'node:child_process';
+import type { Foreground, ProcessTable } from './process-table';
+
+/** Both programs exit with 1 when a pid is gone, and still print the rest. */
+function linesOf(file: string, ...args: string[]): Promise<string[]> {
+  const env = { PATH: '/bin:/usr/bin:/usr/sbin', LC_ALL: 'en_US.UTF-8', TZ: 'UTC' };
+  return new Promise((resolve, reject) => {
+    execFile(file, args, { env, maxBuffer: 64 * 1024 * 1024 }, (error, stdout) => {
+      if (error && error.code !== 1) reject(error);
+      else resolve(stdout.split('\n').filter((line) => line.trim()));
+    });
+  });
+}
+
+async function allProcesses() {
+  const columns = ['pid=', 'ppid=', 'tpgid=', 'stat=', 'args='].flatMap((column) => ['-o', column]);
+  const rows = (await linesOf('ps', '-A', '-ww', ...columns)).map((line) => {
+    // `ps` joins arguments with spaces, so one that holds a space is seen as two.
+    const [pid, parent, group, state = '', ...argv] = line.trim().split(/\s+/);
+    return { pid: Number(pid), parent: Number(parent), group: Number(group), state, argv };
+  });
+  return new Map(rows.filter(({ state }) => !state.startsWith('Z')).map((row) => [row.pid, row]));
+}
+
+async function foldersOf(pids: number[]): Promise<Map<number, string>> {
+  const folders = new Map<number, string>();
+  let pid = 0;
+  for (const line of await linesOf('lsof', '-a', '-d', 'cwd', '-F', 'pn', '-p', pids.join(','))) {
+    if (line.startsWith('p')) pid = Number(line.slice(1));
+    if (line.startsWith('n/')) folders.set(pid, line.slice(1));
+  }
+  return folders;
+}
+
+export const psTable: ProcessTable = {
+  refreshMs: 1000,
+
+  async startOf(pid) {
+    const [line] = await linesOf('ps', '-o', 'stat=', '-o', 'lstart=', '-p', String(pid));
+    return /^\s*[^Z\s]\S*\s+(.*\S)/.exec(line ?? '')?.[1];
+  },
+
+  async foregrounds(pids) {
+    const found = new Map<number, Foreground>();
+    if (pids.length === 0) return found;
+    const [table, folders] = await Promise.all([allProcesses(), foldersOf(pids)]);
+    for (const pid of pids) {
+      const first = table.get(pid);
+      if (!first) continue;
+      found.set(pid, {
+        group: first.group,
+        argv: (table.get(first.group) ?? first).argv,
+        cwd: folders.get(pid),
+      });
+    }
+    return found;
+  },
+
+  async hasChildren(pid) {
+    return [...(await allProcesses()).values()].some(({ parent }) => parent === pid);
+  },
+};

@@ -1,0 +1,93 @@
+import type { JournalPoint } from '../protocol/keeper';
+import type { Settings } from '../protocol/settings';
+import type { Size } from '../protocol/terminal';
+import type { ScreenEvent } from '../screen/events';
+import { Screen } from '../screen/screen';
+import { type Log, traceOf } from '../system/log';
+import { RecentOutput } from './recent-output';
+
+/** A screen at its place in the keeper's journal. A fault in it costs this one picture and nothing else. */
+export class Display {
+  readonly recent = new RecentOutput();
+  point: JournalPoint;
+  /** Output before the last resize was laid out for another size, so no new viewer resumes within it. */
+  private resizedAt = 0;
+  private screen: Screen;
+
+  constructor(
+    size: Size,
+    private settings: Settings,
+    private readonly log: Log,
+  ) {
+    this.point = { entries: 0, offset: 0, size };
+    this.screen = this.blank();
+  }
+
+  /** The offset of what the screen shows, which lies before any escape sequence that is unfinished. */
+  get settled(): number {
+    return this.point.offset - (this.screen.offset - this.screen.settled);
+  }
+
+  canResumeAt(offset: number): boolean {
+    return offset >= this.resizedAt && offset <= this.settled && this.recent.covers(offset);
+  }
+
+  use<T>(action: (screen: Screen) => T): T {
+    try {
+      return action(this.screen);
+    } catch (error) {
+      this.log(`a screen failed and starts again blank: ${traceOf(error)}`);
+      this.screen = this.blank();
+      return action(this.screen);
+    }
+  }
+
+  restore(point: JournalPoint, checkpoint: Buffer | undefined): void {
+    this.point = point;
+    try {
+      this.screen = checkpoint?.length ? Screen.restore(Buffer.from(checkpoint)) : this.blank();
+    } catch (error) {
+      this.log(`a checkpoint cannot be read, so its screen starts blank: ${traceOf(error)}`);
+      this.screen = this.blank();
+    }
+    this.configure(this.settings);
+    this.recent.restartAt(this.settled);
+  }
+
+  /** The events carry the pty's offsets, which differ from the screen's own once it has started again. */
+  write(bytes: Buffer): ScreenEvent[] {
+    this.passOver(bytes.length);
+    const events = this.use((screen) => screen.write(bytes));
+    for (const event of events) {
+      event.offset += this.point.offset - this.screen.offset;
+      if (event.kind === 'output') this.recent.add(event);
+    }
+    return events;
+  }
+
+  /** Counts output without showing it. */
+  passOver(bytes: number): void {
+    const { entries, offset, size } = this.point;
+    this.point = { entries: entries + 1, offset: offset + bytes, size };
+  }
+
+  resize(size: Size): void {
+    this.point = { ...this.point, entries: this.point.entries + 1, size };
+    this.use((screen) => screen.resize(size));
+    this.resizedAt = this.settled;
+  }
+
+  configure(settings: Settings): void {
+    this.settings = settings;
+    this.use((screen) => {
+      screen.setScrollback(settings.scrollback);
+      screen.setUnicodeVersion(settings.unicodeVersion);
+    });
+  }
+
+  private blank(): Screen {
+    const screen = Screen.create(this.point.size, this.settings.scrollback);
+    screen.setUnicodeVersion(this.settings.unicodeVersion);
+    return screen;
+  }
+}

@@ -1,0 +1,36 @@
+import type { Foreground } from '../system/process-table';
+import { processes } from '../system/processes';
+
+export interface Watched {
+  readonly pid: number | null;
+  seeForeground(foreground: Foreground): void;
+}
+
+/** Looks at what runs on a terminal soon after it has printed. Quiet terminals cost nothing. */
+export class ForegroundWatch {
+  private readonly stale = new Set<Watched>();
+  private timer: NodeJS.Timeout | undefined;
+
+  markStale(terminal: Watched): void {
+    this.stale.add(terminal);
+    this.timer ??= setTimeout(() => {
+      const terminals = [...this.stale];
+      this.stale.clear();
+      this.timer = undefined;
+      void this.refresh(terminals);
+    }, processes.refreshMs).unref();
+  }
+
+  /** They stay marked, since a command that was just entered may not have started yet. */
+  refreshStale(): Promise<void> {
+    return this.refresh([...this.stale]);
+  }
+
+  async refresh(terminals: Watched[]): Promise<void> {
+    const foregrounds = await processes.foregrounds(terminals.flatMap(({ pid }) => pid ?? []));
+    for (const terminal of terminals) {
+      const foreground = foregrounds.get(terminal.pid ?? 0);
+      if (foreground) terminal.seeForeground(foreground);
+    }
+  }
+}

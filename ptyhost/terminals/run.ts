@@ -1,0 +1,233 @@
+import { HoldfastError } from '../protocol/errors';
+import type { PtyStart } from '../protocol/keeper';
+import type { Size } from '../protocol/terminal';
+import type { ScreenEvent } from '../screen/events';
+import type { Traits } from '../screen/traits';
+import { Answers } from './answers';
+import { Audience, type AudienceObserver } from './audience';
+import { inBackground } from './chores';
+import type { Display } from './display';
+import { sameSize } from './feed';
+import type { KeeperLink, PtyMessage } from './keeper-link';
+import type { Stage } from './viewer';
+
+/** These bound the keeper's memory, and the time that a new host takes to replay. */
+const CHECKPOINT_BYTES = 8 * 1024 * 1024;
+const CHECKPOINT_ENTRIES = 10_000;
+/** A busy screen is checkpointed at this pace, and one that was quiet for this long is parked. */
+const UPKEEP_MS = 3000;
+/** After this many hosts have died replaying one journal, it is taken to be the cause. */
+const MAX_FAILED_REPLAYS = 3;
+/** Answers are numbered by the offset of their query, so the keeper drops those that a replay repeats. */
+const ANSWER_SENDER = 'answers';
+
+export type Signal = Extract<ScreenEvent, { kind: 'bell' | 'osc' }>;
+
+export interface RunObserver extends AudienceObserver {
+  output(bytes: Buffer): void;
+  /** `replayed` signals have reached an earlier host, so they tell state but are no news. */
+  signal(signal: Signal, replayed: boolean): void;
+  /** The exit code is null when the keeper died. */
+  ended(exitCode: number | null, at: number): void;
+}
+
+/** One process in a keeper's pty, with its screen and its viewers. */
+export class Run implements Stage {
+  readonly audience: Audience;
+  readonly answers = new Answers(({ offset, bytes }) => void this.input(ANSWER_SENDER, offset + 1, bytes));
+  size: Size;
+  pid = 0;
+  private phase: 'starting' | 'discarding' | 'running' | 'ended' = 'starting';
+  private started: { resolve(): void; reject(error: Error): void } | undefined;
+  private readonly awaitingAcceptance: (() => void)[] = [];
+  private replayedUntil = 0;
+  private checkpointed = { entries: 0, offset: 0 };
+  private upkeep: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly keeper: KeeperLink,
+    private readonly pty: string,
+    readonly display: Display,
+    private readonly observer: RunObserver,
+  ) {
+    this.size = display.point.size;
+    this.audience = new Audience(this, observer);
+    keeper.listen(pty, (message, body) => this.handle(message, body));
+  }
+
+  get isAlive(): boolean {
+    return this.phase !== 'ended';
+  }
+
+  spawn(label: string, start: PtyStart): Promise<void> {
+    this.keeper.send({ type: 'spawn', pty: this.pty, label, start });
+    return this.whenStarted();
+  }
+
+  /** Rebuilds the screen of a process that an earlier host started. */
+  adopt(pid: number): Promise<void> {
+    this.pid = pid;
+    this.keeper.send({ type: 'follow', pty: this.pty });
+    return this.whenStarted();
+  }
+
+  async input(sender: string, sequence: number, bytes: Buffer): Promise<void> {
+    if (!this.isAlive || bytes.length === 0) return;
+    this.keeper.send({ type: 'input', pty: this.pty, sender, sequence }, bytes);
+    await new Promise<void>((resolve) => this.awaitingAcceptance.push(resolve));
+  }
+
+  resize(size: Size): void {
+    if (!this.isAlive || sameSize(size, this.size)) return;
+    this.size = size;
+    this.keeper.send({ type: 'resize', pty: this.pty, size });
+  }
+
+  learn(traits: Partial<Traits>): void {
+    this.display.use((screen) => screen.learn(traits));
+    this.checkpointed = { ...this.checkpointed, entries: -1 };
+    this.scheduleUpkeep();
+  }
+
+  clear(): void {
+    this.display.use((screen) => screen.clear());
+    this.display.recent.restartAt(this.display.settled);
+    // The journal holds no trace of a clear, so only a checkpoint makes it outlast this host.
+    this.checkpoint();
+    this.audience.repaint();
+  }
+
+  end(foregroundGroup: number | undefined): void {
+    this.keeper.send({ type: 'end', pty: this.pty, groups: foregroundGroup ? [foregroundGroup] : [] });
+  }
+
+  /** Lets the keeper forget the pty. */
+  release(): void {
+    this.keeper.release(this.pty);
+  }
+
+  /** To be called after any use of the screen, which may have woken its emulator. */
+  scheduleUpkeep(): void {
+    this.upkeep ??= setTimeout(() => inBackground(() => this.keepUp()), UPKEEP_MS).unref();
+  }
+
+  private whenStarted(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.started = { resolve, reject };
+    });
+  }
+
+  private handle(message: PtyMessage, body: Buffer): void {
+    switch (message.type) {
+      case 'spawned':
+        this.pid = message.pid;
+        this.begin();
+        break;
+      case 'spawnFailed':
+        this.fail(new HoldfastError('SpawnFailed', `Cannot open a terminal: ${message.reason}`));
+        break;
+      case 'replay':
+        if (message.failedReplays >= MAX_FAILED_REPLAYS) this.phase = 'discarding';
+        this.display.restore(message.point, this.phase === 'discarding' ? undefined : body);
+        this.checkpointed = message.point;
+        this.replayedUntil = message.delivered;
+        break;
+      case 'replayed':
+        if (this.phase === 'discarding') {
+          this.display.restore(this.display.point, undefined);
+          this.checkpoint();
+        }
+        this.size = this.display.point.size;
+        this.keeper.send({ type: 'rebuilt', pty: this.pty });
+        this.begin();
+        break;
+      case 'output':
+        if (this.phase === 'discarding') this.display.passOver(body.length);
+        else this.write(body);
+        break;
+      case 'resized':
+        this.display.resize(message.size);
+        this.progress();
+        break;
+      case 'accepted':
+        this.awaitingAcceptance.shift()?.();
+        break;
+      case 'exited':
+        this.finish(message.exitCode, message.at);
+        break;
+      case 'keeperLost':
+        if (this.started) this.fail(new HoldfastError('KeeperNeeded', 'The keeper has left.'));
+        else if (this.isAlive) this.finish(null, Date.now());
+        break;
+    }
+  }
+
+  private begin(): void {
+    this.phase = 'running';
+    this.started?.resolve();
+    this.started = undefined;
+  }
+
+  private fail(error: HoldfastError): void {
+    this.phase = 'ended';
+    this.release();
+    this.started?.reject(error);
+  }
+
+  private write(bytes: Buffer): void {
+    for (const event of this.display.write(bytes)) {
+      const replayed = event.offset < this.replayedUntil;
+      if (event.kind === 'answer') this.answers.answer(event);
+      else if (event.kind === 'question') this.ask(event.bytes);
+      else if (event.kind !== 'output') this.observer.signal(event, replayed);
+    }
+    this.progress();
+    this.observer.output(bytes);
+  }
+
+  private ask(question: Buffer): void {
+    const { spokesman } = this.audience;
+    const bytes = spokesman && this.answers.ask(question);
+    if (!bytes) return;
+    spokesman.feed.pump();
+    spokesman.ask(bytes);
+  }
+
+  private progress(): void {
+    this.audience.pump();
+    const { entries, offset } = this.display.point;
+    const isDue =
+      offset - this.checkpointed.offset >= CHECKPOINT_BYTES ||
+      entries - this.checkpointed.entries >= CHECKPOINT_ENTRIES;
+    if (isDue) this.checkpoint();
+    this.scheduleUpkeep();
+  }
+
+  private checkpoint(): void {
+    const { point } = this.display;
+    this.checkpointed = point;
+    if (!this.isAlive) return;
+    const screen = this.display.use((screen) => screen.checkpoint());
+    this.keeper.send({ type: 'checkpoint', pty: this.pty, point }, screen);
+  }
+
+  /** One step of background work. A quiet terminal ends up parked, with no timer. */
+  private keepUp(): boolean {
+    const { display } = this;
+    const isBusy = display.point.entries !== this.checkpointed.entries;
+    if (!isBusy && !display.use((screen) => screen.park())) return false;
+    this.upkeep = undefined;
+    // Once more after parking, because a parked screen makes a much smaller checkpoint.
+    this.checkpoint();
+    if (isBusy) this.scheduleUpkeep();
+    else if (![...this.audience.viewers].some(({ feed }) => feed.isBehind)) display.recent.forget();
+    return true;
+  }
+
+  private finish(exitCode: number | null, at: number): void {
+    this.phase = 'ended';
+    this.size = this.display.point.size;
+    for (const resolve of this.awaitingAcceptance.splice(0)) resolve();
+    this.observer.ended(exitCode, at);
+  }
+}

@@ -1,0 +1,140 @@
+// Shows one terminal through any number of hosts. It knows nothing of ttys, so anything can carry it.
+import type { Link } from '../client/link';
+import type { Session } from '../client/session';
+import { isError } from '../protocol/errors';
+import { MAX_INPUT_BYTES } from '../protocol/limits';
+import type { Events } from '../protocol/messages';
+import type { Ending, Environment, Size, Tab } from '../protocol/terminal';
+import { randomToken } from '../wire/proof';
+
+/** Input that no keeper has accepted yet. Past this, the surface is asked to stop reading. */
+const MAX_UNACCEPTED_BYTES = 4 * MAX_INPUT_BYTES;
+/** Output is confirmed in steps, so that an echo costs no extra message. Well under the host's window. */
+const CONFIRM_BYTES = 16 * 1024;
+
+export interface Surface {
+  readonly size: Size;
+  /** Calls back once the bytes have left. Keeps their order. */
+  show(bytes: Buffer, shown: () => void): void;
+  holdInput(held: boolean): void;
+}
+
+export interface ViewerOptions {
+  terminal: string;
+  readOnly?: boolean;
+  leads?: boolean;
+  tab?: Tab;
+  environment?: Environment;
+  onState?(state: Events['viewer/state']): void;
+}
+
+export class Viewer {
+  private readonly name = randomToken();
+  private readonly unaccepted = new Map<number, Buffer>();
+  private unacceptedBytes = 0;
+  private sequence = 0;
+  private lastInput: Promise<unknown> | undefined;
+  private session: Session | undefined;
+  private terminal: string;
+  private leads: boolean | undefined;
+  private offset: number | undefined;
+  private painted = false;
+
+  constructor(
+    private readonly link: Link,
+    private readonly surface: Surface,
+    private readonly options: ViewerOptions,
+  ) {
+    this.terminal = options.terminal;
+    this.leads = options.leads;
+  }
+
+  get hasPainted(): boolean {
+    return this.painted;
+  }
+
+  /** Resolves when the process has ended and its last output has been handed to the surface. */
+  async run(): Promise<Ending> {
+    for (let session = await this.link.session(); ; session = await this.link.sessionAfter(session)) {
+      const ending = await this.showThrough(session);
+      if (ending) return ending;
+    }
+  }
+
+  type(bytes: Buffer): void {
+    if (this.options.readOnly) return;
+    for (let start = 0; start < bytes.length; start += MAX_INPUT_BYTES) {
+      const piece = bytes.subarray(start, start + MAX_INPUT_BYTES);
+      this.unaccepted.set(++this.sequence, piece);
+      this.countUnaccepted(piece.length);
+      this.send(this.sequence, piece);
+    }
+  }
+
+  /** Shows nothing more, and closes the link once the host has taken all that was typed. */
+  async leave(): Promise<void> {
+    this.session?.forgetListeners();
+    await this.lastInput;
+    this.link.close();
+  }
+
+  resized(settling: boolean): void {
+    // Until a host hears of it, the surface may have been laid out unlike the screen.
+    if (!this.session) this.offset = undefined;
+    this.session?.notify('viewer/resize', { size: this.surface.size, settling });
+  }
+
+  private async showThrough(session: Session): Promise<Ending | undefined> {
+    const { readOnly, tab, environment, onState } = this.options;
+    const { terminal, name: viewer, offset, leads, painted } = this;
+    const ended = new Promise<Ending>((resolve) => session.on('viewer/ended', resolve));
+    session.on('viewer/output', this.outputListener(session));
+    session.on('viewer/state', (state) => {
+      this.leads = state.leads;
+      onState?.(state);
+    });
+    try {
+      const { size } = this.surface;
+      const attachment = { terminal, viewer, size, offset, painted, readOnly, leads, tab, environment };
+      const attached = session.request('viewer/attach', attachment);
+      this.session = session;
+      for (const [sequence, bytes] of this.unaccepted) this.send(sequence, bytes);
+      this.terminal = (await attached).id;
+      return (await Promise.race([ended, session.closed])) ?? undefined;
+    } catch (error) {
+      if (isError(error, 'Disconnected')) return undefined;
+      throw error;
+    } finally {
+      this.session = undefined;
+      session.forgetListeners();
+    }
+  }
+
+  private outputListener(session: Session): (output: Events['viewer/output']) => void {
+    let unconfirmed = 0;
+    return ({ data, offset }) => {
+      const bytes = Buffer.from(data, 'base64');
+      this.offset = offset;
+      this.painted = true;
+      this.surface.show(bytes, () => {
+        unconfirmed += bytes.length;
+        if (unconfirmed < CONFIRM_BYTES) return;
+        session.notify('viewer/shown', { bytes: unconfirmed });
+        unconfirmed = 0;
+      });
+    };
+  }
+
+  /** Input that a dying host did not confirm is sent again, and the keeper drops it if it had arrived. */
+  private send(sequence: number, bytes: Buffer): void {
+    this.lastInput = this.session?.request('viewer/input', { sequence, data: bytes.toString('base64') }).then(
+      () => this.unaccepted.delete(sequence) && this.countUnaccepted(-bytes.length),
+      () => undefined,
+    );
+  }
+
+  private countUnaccepted(change: number): void {
+    this.unacceptedBytes += change;
+    this.surface.holdInput(this.unacceptedBytes > MAX_UNACCEPTED_BYTES);
+  }
+}
