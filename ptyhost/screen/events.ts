@@ -6,6 +6,6 @@ export type ScreenEvent =
   | { kind: 'answer'; offset: number; bytes: Buffer }
   /** A query that only a real terminal knows. It is taken out of output, and `bytes` go to one viewer. */
   | { kind: 'question'; offset: number; bytes: Buffer }
-  /** This and the next also stay in output, and come before the output that holds them. */
+  /** This and the next also stay in output, and follow the output that holds them. */
   | { kind: 'bell'; offset: number }
   | { kind: 'osc'; offset: number; code: number; data: string };

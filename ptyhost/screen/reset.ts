@@ -1,5 +1,7 @@
 const POP_KITTY_FLAGS = '\x1b[<99u\x1b[=0u';
 
+export const RESET_COLORS = [104, 110, 111, 112].map((code) => `\x1b]${code}\x1b\\`).join('');
+
 /**
  * Leaves a tty as a shell expects it. On the main screen it neither moves the cursor nor erases:
  * whatever would move the cursor stands between a save and a restore.
@@ -15,5 +17,5 @@ export const RESET_MODES = [
     (mode) => `\x1b[?${mode}l`,
   ),
   '\x1b(B\x1b)B\x0f\x1b[m\x1b]8;;\x1b\\\x1b[0 q\x1b[>4m',
-  ...[104, 110, 111, 112].map((code) => `\x1b]${code}\x1b\\`),
+  RESET_COLORS,
 ].join('');

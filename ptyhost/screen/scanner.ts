@@ -1,4 +1,4 @@
-import { BEL, ESC, parseSequence, type Sequence } from './sequence';
+import { BEL, CR, ESC, LF, leavesCellsAlone, parseSequence, type Sequence } from './sequence';
 
 /** Output that ends on a sequence and character boundary. */
 export interface Run {
@@ -12,7 +12,10 @@ export interface Run {
 export interface Listener {
   run(run: Run, offset: number): void;
   bell(offset: number): void;
-  /** Hears every sequence but those that only draw. Returning a function takes it out of output: the function is called once the output before it is delivered. */
+  /**
+   * Hears every sequence but those that only draw. Returning a function takes the sequence out of
+   * output, and the function is called once the output before it has been delivered.
+   */
   sequence(sequence: Sequence, bytes: Buffer, offset: number): (() => void) | undefined;
 }
 
@@ -26,8 +29,6 @@ export interface ScannerState {
 export const MAX_STRING_BYTES = 4 * 1024 * 1024;
 const MAX_CONTROL_BYTES = 1024;
 
-const LF = 0x0a;
-const CR = 0x0d;
 const CAN = 0x18;
 const SUB = 0x1a;
 const CSI = 0x5b;
@@ -82,6 +83,7 @@ export class Scanner {
     return { state: { ...this.state }, held: Buffer.concat(this.held) };
   }
 
+  /** `chunk` must not be empty. */
   write(chunk: Buffer): void {
     this.state.offset += chunk.length;
     const stillOpen = this.continuesString(chunk);
@@ -102,12 +104,7 @@ export class Scanner {
     const last = this.held.at(-1)?.at(-1);
     if (first !== ESC || !STRING_INTRODUCERS.includes(introducer) || last === ESC || last === C1_LEAD)
       return false;
-    return (
-      chunk.length > 0 &&
-      stringEnd(chunk, 0, introducer) === UNFINISHED &&
-      chunk[0] !== ESC &&
-      chunk[0] !== C1_LEAD
-    );
+    return stringEnd(chunk, 0, introducer) === UNFINISHED;
   }
 
   /** Keeps the introducer, and the last byte since it may start the terminator. */
@@ -152,9 +149,12 @@ export class Scanner {
         this.state.dropped = 0;
         if (!leftOut && bytes[end - 1] !== CAN && bytes[end - 1] !== SUB) {
           const whole = bytes.subarray(at, end);
-          reply = this.listener.sequence(parseSequence(whole), whole, base + at);
+          const sequence = parseSequence(whole);
+          reply = this.listener.sequence(sequence, whole, base + at);
+          flowing &&= reply !== undefined || leavesCellsAlone(sequence);
+        } else {
+          flowing = false;
         }
-        flowing = false;
       } else if (byte === BEL) {
         this.listener.bell(base + at);
       } else if (byte !== C1_LEAD) {

@@ -6,6 +6,8 @@ export type Sequence =
   | { kind: 'esc' | 'dcs' | 'apc'; data: string };
 
 export const BEL = 0x07;
+export const LF = 0x0a;
+export const CR = 0x0d;
 export const ESC = 0x1b;
 export const ST = '\x1b\\';
 
@@ -31,6 +33,13 @@ export function parseSequence(bytes: Buffer): Sequence {
   if (introducer !== ']') return { kind: introducer === 'P' ? 'dcs' : 'apc', data };
   const [, code = -1, payload = ''] = /^(\d+)(?:;(.*))?$/s.exec(data.replace(/[\x00-\x1f]/g, '')) ?? [];
   return { kind: 'osc', code: Number(code), data: payload, terminator };
+}
+
+/** Titles, notices, cursor hiding and the `ESC ( B` of `tput sgr0`, all of which logs are full of. */
+export function leavesCellsAlone(sequence: Sequence): boolean {
+  if (sequence.kind === 'osc') return ![8, 133, 633].includes(sequence.code);
+  if (sequence.kind !== 'csi') return sequence.kind === 'esc' && sequence.data === '(B';
+  return /^\?[hl]$/.test(sequence.name) && sequence.params.every((mode) => mode === 25 || mode === 2026);
 }
 
 export function osc(code: number | string, data: string): string {

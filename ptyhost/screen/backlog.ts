@@ -1,0 +1,166 @@
+import type { Emulator } from './emulator';
+import { paintsOver } from './redraws';
+import type { Run } from './scanner';
+import { ESC } from './sequence';
+
+/** About what the emulator takes in five milliseconds. */
+export const STEP_BYTES = 128 * 1024;
+/** Output that draws waits up to this much, in the hope that later frames paint over it. */
+const MAX_DRAWING_BYTES = 256 * 1024;
+/** A few frames of a large, colourful screen. */
+const LAST_FRAMES_BYTES = 48 * 1024;
+/** Holds a whole scrollback of ordinary lines. Longer ones are emulated as they come. */
+const MAX_FLOWING_BYTES = 8 * 1024 * 1024;
+/** Smaller runs are joined, so that echoed keys neither make a long list nor pin large buffers. */
+const SMALL_RUN_BYTES = 1024;
+
+/** Output that the emulator has not seen yet, and in a flood mostly never will. */
+export class Backlog {
+  /** All that comes before the flowing runs. */
+  private readonly drawing = new Runs();
+  private readonly flowing = new Runs();
+  /** Output to emulate before trying again to prove that frames can be skipped. */
+  private distrust = 0;
+
+  /** `emulator` wakes it. */
+  constructor(private readonly emulator: () => Emulator) {}
+
+  get runs(): Run[] {
+    return [...this.drawing.list, ...this.flowing.list];
+  }
+
+  get isEmpty(): boolean {
+    return this.drawing.bytes + this.flowing.bytes === 0;
+  }
+
+  add(run: Run): void {
+    if (!run.flowing) for (const earlier of this.flowing.takeAll()) this.drawing.push(earlier);
+    (run.flowing ? this.flowing : this.drawing).push(run);
+  }
+
+  /** Keeps the backlog bounded, with work in proportion to the `added` bytes. */
+  limit(added: number, scrollback: number, rows: number): void {
+    if (this.drawing.bytes > MAX_DRAWING_BYTES) this.skipFrames();
+    // After this many lines every row is a new one, and so is every row of the scrollback.
+    const enough = scrollback + 2 * rows + 2;
+    const canSkip = () => this.flowing.lines - (this.flowing.list[0]?.lines ?? 0) >= enough;
+    const isFull = () => this.drawing.bytes > MAX_DRAWING_BYTES || this.flowing.bytes > MAX_FLOWING_BYTES;
+    for (let budget = 2 * added; budget > 0 && (isFull() || (canSkip() && this.drawing.bytes > 0)); ) {
+      budget -= this.emulateNext();
+    }
+    if (this.drawing.bytes > 0 || !canSkip()) return;
+    const emulator = this.emulator();
+    while (canSkip()) {
+      if (emulator.scrollsWhole) emulator.write(penAfter([this.flowing.shift().bytes]));
+      else this.emulateNext();
+    }
+  }
+
+  /** Emulates about `budget` bytes, or all. */
+  catchUp(budget = Number.POSITIVE_INFINITY): void {
+    for (let left = budget; left > 0 && !this.isEmpty; ) left -= this.emulateNext();
+  }
+
+  /**
+   * If the backlog ends in a flood of lines, returns the few bytes that give the same visible rows
+   * as all of it, for a copy of the emulator.
+   */
+  shortCut(rows: number): Buffer | undefined {
+    let wanted = 2 * rows + 2;
+    if (this.flowing.lines < 2 * wanted) return undefined;
+    while (this.drawing.bytes > 0) this.emulateNext();
+    if (!this.emulator().scrollsWhole) return undefined;
+    const earlier = this.flowing.list.map((run) => run.bytes);
+    const last: Buffer[] = [];
+    for (let bytes = earlier.pop(); bytes; bytes = wanted > 0 ? earlier.pop() : undefined) {
+      let cut = bytes.length;
+      while (wanted > 0 && cut > 0) {
+        cut = Math.max(bytes.lastIndexOf('\r\n', cut - 1), 0);
+        if (cut > 0) wanted--;
+      }
+      last.unshift(bytes.subarray(cut));
+      if (cut > 0) earlier.push(bytes.subarray(0, cut));
+    }
+    return Buffer.concat([penAfter(earlier), ...last]);
+  }
+
+  private emulateNext(): number {
+    const { bytes } = (this.drawing.bytes > 0 ? this.drawing : this.flowing).shift();
+    this.emulator().write(bytes);
+    this.distrust -= bytes.length;
+    return bytes.length;
+  }
+
+  private skipFrames(): void {
+    if (this.distrust > 0) return;
+    const emulator = this.emulator();
+    const earlier = this.drawing.list.map((run) => run.bytes);
+    const later: Buffer[] = [];
+    for (let length = 0; length < LAST_FRAMES_BYTES; length += later[0]?.length ?? 0)
+      later.unshift(...earlier.splice(-1));
+    const [edge = Buffer.alloc(0)] = later;
+    const cut = edge.toString('latin1').search(/\x1b\[\d*(?:;\d*)?H/);
+    earlier.push(edge.subarray(0, cut));
+    later[0] = edge.subarray(cut);
+    if (cut < 0 || !emulator.scrollsWhole || !paintsOver(emulator.core, earlier, later)) {
+      this.distrust = MAX_DRAWING_BYTES;
+      return;
+    }
+    emulator.write(penAfter(earlier));
+    this.drawing.takeAll();
+    for (const bytes of later) this.drawing.push({ bytes, lines: 0, flowing: false });
+  }
+}
+
+class Runs {
+  list: Run[] = [];
+  bytes = 0;
+  lines = 0;
+
+  push(run: Run): void {
+    this.bytes += run.bytes.length;
+    this.lines += run.lines;
+    const last = this.list.at(-1);
+    if (last && last.bytes.length + run.bytes.length < SMALL_RUN_BYTES) {
+      const bytes = Buffer.concat([last.bytes, run.bytes]);
+      this.list[this.list.length - 1] = {
+        bytes,
+        lines: last.lines + run.lines,
+        flowing: last.flowing && run.flowing,
+      };
+    } else {
+      this.list.push(run);
+    }
+  }
+
+  shift(): Run {
+    const run = this.list.shift();
+    if (!run) throw new Error('The backlog is empty.');
+    this.bytes -= run.bytes.length;
+    this.lines -= run.lines;
+    return run;
+  }
+
+  takeAll(): Run[] {
+    this.bytes = this.lines = 0;
+    return this.list.splice(0);
+  }
+}
+
+/** The sequences in skipped output that decide the pen after it: those since the last full reset. */
+function penAfter(skipped: Buffer[]): Buffer {
+  const escaped = skipped.filter((bytes) => bytes.includes(ESC));
+  const charset = escaped.some((bytes) => bytes.includes('\x1b(B')) ? '\x1b(B' : '';
+  const renditions: string[] = [];
+  search: for (const bytes of escaped.reverse()) {
+    for (let at = bytes.lastIndexOf(ESC); at >= 0; at = at > 0 ? bytes.lastIndexOf(ESC, at - 1) : -1) {
+      let end = at + 2;
+      while ((bytes[end] ?? 0) >= 0x30 && (bytes[end] ?? 0) <= 0x3b) end++;
+      if (bytes[at + 1] !== 0x5b || bytes[end] !== 0x6d) continue;
+      const rendition = bytes.toString('latin1', at, end + 1);
+      renditions.push(rendition);
+      if (/^\x1b\[0*[;m]/.test(rendition)) break search;
+    }
+  }
+  return Buffer.from(charset + renditions.reverse().join(''), 'latin1');
+}
