@@ -11,14 +11,13 @@ const POLL_MS = 10;
 
 /** Resolves, once the host and the keepers are gone, with the number of processes that it ended. */
 export async function stopEverything(folder: StateFolder): Promise<number> {
-  const hasKeepers = async () => (await liveKeepers(folder)).length > 0;
-  const session = (await findHost(folder)) ?? ((await hasKeepers()) ? await connect(folder) : undefined);
+  const keepers = await liveKeepers(folder);
+  const session = (await findHost(folder)) ?? (keepers.length > 0 ? await connect(folder) : undefined);
   if (!session) return 0;
   const { stopped } = await session.request('session/stop', {});
-  await session.closed;
-  const isLeft = async () => (await processes.startOf(session.host.pid)) !== undefined || hasKeepers();
-  for (const deadline = performance.now() + LEAVING_MS; performance.now() < deadline && (await isLeft()); ) {
-    await delay(POLL_MS);
+  const deadline = performance.now() + LEAVING_MS;
+  for (const { pid } of [session.host, ...keepers]) {
+    while (performance.now() < deadline && (await processes.startOf(pid))) await delay(POLL_MS);
   }
   return stopped;
 }

@@ -11,10 +11,14 @@ import {
   ResponseError,
 } from 'vscode-jsonrpc/node';
 import { errorCodes, HoldfastError } from '../protocol/errors';
+import { MAX_MESSAGE_BYTES } from '../protocol/limits';
 import { LineDecoder } from './lines';
 
 /** `vscode-jsonrpc` queues messages but not the end of the stream, so the end joins the queue as a message. */
 const END_OF_STREAM = { jsonrpc: '2.0', method: '$/endOfStream' };
+
+/** Room for what JSON-RPC puts around a request's parameters. */
+const ENVELOPE_BYTES = 256;
 
 class QueueReader extends AbstractMessageReader {
   deliver: DataCallback = () => undefined;
@@ -89,6 +93,9 @@ export class Peer {
   async request(method: string, params: object): Promise<unknown> {
     const disconnected = () => new HoldfastError('Disconnected', 'The connection to the host ended.');
     if (!this.open) throw disconnected();
+    if (Buffer.byteLength(JSON.stringify(params)) > MAX_MESSAGE_BYTES - ENVELOPE_BYTES) {
+      throw new HoldfastError('MessageTooLarge', `The request is longer than ${MAX_MESSAGE_BYTES} bytes.`);
+    }
     try {
       return await this.connection.sendRequest(method, params);
     } catch (error) {
