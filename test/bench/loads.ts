@@ -1,5 +1,6 @@
 // Output as programs really print it, the same on every run.
-const WORDS = 'request handler cache miss retry upstream socket timeout compiled module worker queue flush'.split(' ');
+const WORDS =
+  'request handler cache miss retry upstream socket timeout compiled module worker queue flush'.split(' ');
 const WIDE_WORDS = '日本語 テスト 中文输出 한국어 Привет größe naïve ✅ 🚀 ─── données ошибка'.split(' ');
 
 function randomSource() {
@@ -10,7 +11,8 @@ function randomSource() {
   };
 }
 
-const phrase = (random, words, count) => Array.from({ length: count }, () => words[random(words.length)]).join(' ');
+const phrase = (random, words, count) =>
+  Array.from({ length: count }, () => words[random(words.length)]).join(' ');
 const stamp = (index) => new Date(1.7e12 + index * 37).toISOString();
 
 const pieces = {
@@ -28,6 +30,7 @@ export const LOADS = Object.keys(pieces);
 export function generateLoad(name, bytes) {
   const random = randomSource();
   const parts = [];
-  for (let size = 0; size < bytes; size += Buffer.byteLength(parts.at(-1))) parts.push(pieces[name](random, parts.length));
+  for (let size = 0; size < bytes; size += Buffer.byteLength(parts.at(-1)))
+    parts.push(pieces[name](random, parts.length));
   return parts.join('');
 }

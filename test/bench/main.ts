@@ -6,8 +6,11 @@ const sections = { ...attach };
 
 async function main(names) {
   const unknown = names.find((name) => !(name in sections));
-  if (unknown) throw new Error(`No section is called ${unknown}. There are: ${Object.keys(sections).join(', ')}.`);
-  console.log(`${availableParallelism()} cores of ${cpus()[0].model}, ${process.platform}, Node ${process.versions.node}`);
+  if (unknown)
+    throw new Error(`No section is called ${unknown}. There are: ${Object.keys(sections).join(', ')}.`);
+  console.log(
+    `${availableParallelism()} cores of ${cpus()[0].model}, ${process.platform}, Node ${process.versions.node}`,
+  );
   for (const name of names.length > 0 ? names : Object.keys(sections)) await sections[name]();
 }
 

@@ -6,7 +6,8 @@ export function percentile(values, fraction) {
 }
 
 export const median = (values) => percentile(values, 0.5);
-export const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+export const geometricMean = (values) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
 export const ratio = (value) => `${value.toFixed(2)}x`;
 
 export async function milliseconds(work) {
@@ -35,7 +36,10 @@ export async function withSandbox(work) {
 
 /** Prints a Markdown table, as the docs quote it. */
 export function report(title, heading, rows) {
-  const format = (cell) => (typeof cell === 'number' ? cell.toFixed(cell < 10 ? 2 : cell < 100 ? 1 : 0) : cell);
-  const lines = [heading, heading.map(() => '---'), ...rows].map((row) => `| ${row.map(format).join(' | ')} |`);
+  const format = (cell) =>
+    typeof cell === 'number' ? cell.toFixed(cell < 10 ? 2 : cell < 100 ? 1 : 0) : cell;
+  const lines = [heading, heading.map(() => '---'), ...rows].map(
+    (row) => `| ${row.map(format).join(' | ')} |`,
+  );
   console.log(`\n### ${title}\n\n${lines.join('\n')}`);
 }

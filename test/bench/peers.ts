@@ -39,7 +39,10 @@ export class Probe {
 
 export async function tmuxCommand(box) {
   const { condaTool } = await import('../../scripts/tools.mjs');
-  const config = box.write('tmux.conf', 'set -g status off\nset -g history-limit 10000\nset -s escape-time 0\n');
+  const config = box.write(
+    'tmux.conf',
+    'set -g status off\nset -g history-limit 10000\nset -s escape-time 0\n',
+  );
   return [condaTool('tmux'), '-u', '-f', config, '-S', box.path('tmux.sock')];
 }
 
@@ -47,11 +50,17 @@ export const runIn = (box, [file, ...args]) => execFileSync(file, args, { env: b
 
 /** Each returns the command that shows the script, and a way to end it. */
 export const peers = {
-  'bare pty': async (_box, script) => ({ command: ['bash', '-c', script], end: (probe) => probe.pty.kill('SIGKILL') }),
+  'bare pty': async (_box, script) => ({
+    command: ['bash', '-c', script],
+    end: (probe) => probe.pty.kill('SIGKILL'),
+  }),
   async tmux(box, script) {
     const tmux = await tmuxCommand(box);
     const session = runIn(box, [...tmux, 'new', '-dP', '-x120', '-y30', 'bash', '-c', script]).trim();
-    return { command: [...tmux, 'attach', '-t', session], end: () => runIn(box, [...tmux, 'kill-session', '-t', session]) };
+    return {
+      command: [...tmux, 'attach', '-t', session],
+      end: () => runIn(box, [...tmux, 'kill-session', '-t', session]),
+    };
   },
   async holdfast(box, script) {
     const id = await box.start(script);
