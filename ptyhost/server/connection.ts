@@ -13,7 +13,7 @@ import {
   requests,
 } from '../protocol/messages';
 import { type Log, traceOf } from '../system/log';
-import type { Emit } from '../terminals/viewer';
+import type { Emit } from '../terminals/viewing/viewer';
 import type { Address } from '../wire/address';
 import { Peer } from '../wire/peer';
 import { isProof, type Nonces, prove, randomToken } from '../wire/proof';

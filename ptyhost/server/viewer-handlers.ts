@@ -1,6 +1,6 @@
 import { HoldfastError } from '../protocol/errors';
 import type { Registry } from '../terminals/registry';
-import type { Viewer } from '../terminals/viewer';
+import type { Viewer } from '../terminals/viewing/viewer';
 import type { Client, Handlers } from './connection';
 
 export function viewerHandlers(registry: Registry, client: Client) {

@@ -6,11 +6,11 @@ import type { Settings } from '../protocol/settings';
 import { type Log, traceOf } from '../system/log';
 import type { StateFolder } from '../system/paths';
 import { ForegroundWatch } from './foreground-watch';
-import type { KeeperLink } from './keeper-link';
-import { Keepers } from './keepers';
 import { lookUp } from './lookup';
-import { RECORD_FORMAT, terminalRecord } from './record';
-import { Store } from './store';
+import type { KeeperLink } from './running/keeper-link';
+import { Keepers } from './running/keepers';
+import { RECORD_FORMAT, terminalRecord } from './storage/record';
+import { Store } from './storage/store';
 import { type Surroundings, Terminal } from './terminal';
 
 /** Every terminal on this machine. */

@@ -9,14 +9,14 @@ import type { Log } from '../system/log';
 import type { StateFolder } from '../system/paths';
 import type { Foreground } from '../system/process-table';
 import { processes } from '../system/processes';
-import { Display } from './display';
 import type { ForegroundWatch } from './foreground-watch';
-import type { KeeperLink } from './keeper-link';
-import { checkFolder, checkProgram, terminalEnvironment } from './launch';
-import { LiveLinks } from './live-links';
-import type { TerminalRecord } from './record';
-import { Run, type RunObserver } from './run';
-import type { Store } from './store';
+import { Display } from './running/display';
+import type { KeeperLink } from './running/keeper-link';
+import { checkFolder, checkProgram, terminalEnvironment } from './running/launch';
+import { LiveLinks } from './running/live-links';
+import { Run, type RunObserver } from './running/run';
+import type { TerminalRecord } from './storage/record';
+import type { Store } from './storage/store';
 
 /** What all terminals share. */
 export interface Surroundings {

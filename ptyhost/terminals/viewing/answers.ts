@@ -1,4 +1,4 @@
-import { SENTINEL } from '../screen/reports';
+import { SENTINEL } from '../../screen/reports';
 
 /** How long later answers wait for a viewer that was asked a question. It may be frozen. */
 const VIEWER_PATIENCE_MS = 250;

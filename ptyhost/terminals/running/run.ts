@@ -1,15 +1,15 @@
-import { HoldfastError } from '../protocol/errors';
-import type { PtyStart } from '../protocol/keeper';
-import type { Size } from '../protocol/terminal';
-import type { ScreenEvent } from '../screen/events';
-import type { Traits } from '../screen/traits';
-import { Answers } from './answers';
-import { Audience, type AudienceObserver } from './audience';
+import { HoldfastError } from '../../protocol/errors';
+import type { PtyStart } from '../../protocol/keeper';
+import type { Size } from '../../protocol/terminal';
+import type { ScreenEvent } from '../../screen/events';
+import type { Traits } from '../../screen/traits';
+import { Answers } from '../viewing/answers';
+import { Audience, type AudienceObserver } from '../viewing/audience';
+import { sameSize } from '../viewing/feed';
+import type { Stage } from '../viewing/viewer';
 import { inBackground } from './chores';
 import type { Display } from './display';
-import { sameSize } from './feed';
 import type { KeeperLink, PtyMessage } from './keeper-link';
-import type { Stage } from './viewer';
 
 /** These bound the keeper's memory, and the time that a new host takes to replay. */
 const CHECKPOINT_BYTES = 8 * 1024 * 1024;

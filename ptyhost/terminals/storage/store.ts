@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../protocol/errors';
-import { writePrivate } from '../system/files';
-import type { Log } from '../system/log';
+import { messageOf } from '../../protocol/errors';
+import { writePrivate } from '../../system/files';
+import type { Log } from '../../system/log';
 import { type TerminalRecord, terminalRecord } from './record';
 
 const RECORD_FILE = /^[0-9a-f]{10}\.json$/;

@@ -1,4 +1,4 @@
-import type { Ending, Environment } from '../protocol/terminal';
+import type { Ending, Environment } from '../../protocol/terminal';
 import { type Attachment, type Emit, type Seating, type Stage, Viewer } from './viewer';
 
 export interface AudienceObserver {

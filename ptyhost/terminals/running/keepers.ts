@@ -1,10 +1,10 @@
 import { readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { HoldfastError } from '../protocol/errors';
-import { keeperOfSocket } from '../system/keeper-socket';
-import { SOCKETS } from '../system/paths';
-import { connectIfListening } from '../system/sockets';
+import { HoldfastError } from '../../protocol/errors';
+import { keeperOfSocket } from '../../system/keeper-socket';
+import { SOCKETS } from '../../system/paths';
+import { connectIfListening } from '../../system/sockets';
 import { KeeperLink } from './keeper-link';
 
 /** How long other callers wait for the keeper that one of them was asked to start. */

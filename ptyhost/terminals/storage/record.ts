@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { program, terminalInfo } from '../protocol/terminal';
+import { program, terminalInfo } from '../../protocol/terminal';
 
 export const RECORD_FORMAT = 1;
 

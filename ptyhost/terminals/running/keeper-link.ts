@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
-import { HoldfastError } from '../protocol/errors';
-import type { FromKeeper, ToKeeper } from '../protocol/keeper';
-import { readFrames, writeFrame } from '../wire/frames';
+import { HoldfastError } from '../../protocol/errors';
+import type { FromKeeper, ToKeeper } from '../../protocol/keeper';
+import { readFrames, writeFrame } from '../../wire/frames';
 
 export type Hello = Extract<FromKeeper, { type: 'hello' }>;
 export type PtyMessage = Exclude<FromKeeper, Hello> | { type: 'keeperLost' };

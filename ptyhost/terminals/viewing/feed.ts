@@ -1,7 +1,7 @@
-import type { Events } from '../protocol/messages';
-import type { Size } from '../protocol/terminal';
-import type { Screen } from '../screen/screen';
-import type { Display } from './display';
+import type { Events } from '../../protocol/messages';
+import type { Size } from '../../protocol/terminal';
+import type { Screen } from '../../screen/screen';
+import type { Display } from '../running/display';
 
 /** Output on its way to one tty. Small, because Ctrl-C shows only after all of it has. */
 const WINDOW_BYTES = 128 * 1024;

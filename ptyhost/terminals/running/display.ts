@@ -1,9 +1,9 @@
-import type { JournalPoint } from '../protocol/keeper';
-import type { Settings } from '../protocol/settings';
-import type { Size } from '../protocol/terminal';
-import type { ScreenEvent } from '../screen/events';
-import { Screen } from '../screen/screen';
-import { type Log, traceOf } from '../system/log';
+import type { JournalPoint } from '../../protocol/keeper';
+import type { Settings } from '../../protocol/settings';
+import type { Size } from '../../protocol/terminal';
+import type { ScreenEvent } from '../../screen/events';
+import { Screen } from '../../screen/screen';
+import { type Log, traceOf } from '../../system/log';
 import { RecentOutput } from './recent-output';
 
 /** A screen at its place in the keeper's journal. A fault in it costs this one picture and nothing else. */

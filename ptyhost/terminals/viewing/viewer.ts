@@ -1,7 +1,7 @@
-import type { Events, Params } from '../protocol/messages';
-import type { Ending, Size } from '../protocol/terminal';
-import { type InputPart, splitInput, TRAITS_PROBE } from '../screen/reports';
-import type { Traits } from '../screen/traits';
+import type { Events, Params } from '../../protocol/messages';
+import type { Ending, Size } from '../../protocol/terminal';
+import { type InputPart, splitInput, TRAITS_PROBE } from '../../screen/reports';
+import type { Traits } from '../../screen/traits';
 import type { Answers } from './answers';
 import { Feed, type FeedSource } from './feed';
 

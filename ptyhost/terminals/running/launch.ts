@@ -2,9 +2,9 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import which from 'which';
-import { HoldfastError } from '../protocol/errors';
-import type { Environment } from '../protocol/terminal';
-import { hasCode } from '../system/files';
+import { HoldfastError } from '../../protocol/errors';
+import type { Environment } from '../../protocol/terminal';
+import { hasCode } from '../../system/files';
 
 /** What `execvp` searches when there is no PATH. */
 const DEFAULT_PATH = '/usr/bin:/bin';

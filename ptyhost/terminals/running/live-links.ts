@@ -2,9 +2,9 @@
 // and the links follow the user from viewer to viewer.
 import { existsSync, mkdirSync, realpathSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { LIVE_VARIABLES } from '../protocol/live-variables';
-import type { Environment } from '../protocol/terminal';
-import { PRIVATE_FOLDER } from '../system/files';
+import { LIVE_VARIABLES } from '../../protocol/live-variables';
+import type { Environment } from '../../protocol/terminal';
+import { PRIVATE_FOLDER } from '../../system/files';
 
 /** The shorter of Linux's and macOS's limits on the path of a socket. */
 const MAX_SOCKET_PATH_BYTES = 103;
