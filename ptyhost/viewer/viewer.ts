@@ -25,6 +25,8 @@ export interface ViewerOptions {
   leads?: boolean;
   tab?: Tab;
   environment?: Environment;
+  /** Stands between the terminal and the surface. */
+  filterOutput?(bytes: Buffer): Buffer;
   onState?(state: Events['viewer/state']): void;
 }
 
@@ -116,7 +118,7 @@ export class Viewer {
       const bytes = Buffer.from(data, 'base64');
       this.offset = offset;
       this.painted = true;
-      this.surface.show(bytes, () => {
+      this.surface.show(this.options.filterOutput?.(bytes) ?? bytes, () => {
         unconfirmed += bytes.length;
         if (unconfirmed < CONFIRM_BYTES) return;
         session.notify('viewer/shown', { bytes: unconfirmed });

@@ -1,0 +1,57 @@
+import type * as vscode from 'vscode';
+import { registerCommands, registerRefusals } from './commands/register';
+import { Host } from './host';
+import { DefaultProfile } from './launcher/default-profile';
+import { Launchers } from './launcher/launchers';
+import { LaunchRequests } from './launcher/requests';
+import { Offers } from './offers';
+import { log, reportError } from './report';
+import { shareSettings } from './settings';
+import { Admission } from './tabs/admission';
+import { Closer } from './tabs/closer';
+import { TabMemory } from './tabs/memory';
+import { Names } from './tabs/names';
+import { Opener } from './tabs/opener';
+import { Restore } from './tabs/restore';
+import { Tabs } from './tabs/tabs';
+import { Workspace } from './workspace';
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const keep = <T extends vscode.Disposable>(disposable: T): T => {
+    context.subscriptions.push(disposable);
+    return disposable;
+  };
+  keep(log);
+  if (process.platform === 'win32') {
+    const reason =
+      'Holdfast does not run on native Windows yet. It works in WSL, Remote-SSH and container windows.';
+    keep(registerRefusals(reason));
+    return;
+  }
+
+  let host: Host;
+  let launchers: Launchers;
+  try {
+    host = await Host.install(context.asAbsolutePath('dist/runtime'));
+    launchers = await Launchers.install(host.folder);
+  } catch (error) {
+    keep(registerRefusals(error));
+    return;
+  }
+
+  const workspace = new Workspace(context.workspaceState);
+  const tabs = keep(new Tabs());
+  const memory = keep(new TabMemory(context.workspaceState, tabs));
+  const opener = new Opener(launchers);
+  const closer = keep(new Closer(host, tabs, workspace, opener));
+  const names = keep(new Names(host, tabs));
+  const restore = keep(new Restore(host, tabs, workspace, memory, opener));
+  const admission = new Admission(host, tabs, workspace, opener, restore, closer, names);
+  const defaultProfile = new DefaultProfile(launchers, context.globalState);
+
+  keep(shareSettings(host.folder));
+  keep(new LaunchRequests(host.folder, (view, request) => admission.answer(view, request)));
+  keep(new Offers(context.globalState, tabs, defaultProfile));
+  keep(registerCommands({ host, tabs, workspace, opener, closer, names, defaultProfile }));
+  restore.run().catch(reportError);
+}

@@ -1,0 +1,22 @@
+import * as vscode from 'vscode';
+import { isError, messageOf } from '../ptyhost/protocol/errors';
+
+export const log = vscode.window.createOutputChannel('Holdfast', { log: true });
+
+/** Notifications turn `[text](command:…)` into a link, and names and paths must stay text. */
+export function asText(message: string): string {
+  return message.replaceAll('](', ']\u200b(');
+}
+
+export function reportError(error: unknown): void {
+  log.error(messageOf(error));
+  if (isError(error, 'ClientOutdated')) void offerReload();
+  else void vscode.window.showErrorMessage(asText(`Holdfast: ${messageOf(error)}`));
+}
+
+async function offerReload(): Promise<void> {
+  const message = 'Holdfast was updated. Reload this window to use it here. Your terminals keep running.';
+  if (await vscode.window.showWarningMessage(message, 'Reload Window')) {
+    await vscode.commands.executeCommand('workbench.action.reloadWindow');
+  }
+}

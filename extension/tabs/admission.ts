@@ -1,0 +1,79 @@
+import type * as vscode from 'vscode';
+import { newTerminalId } from '../../ptyhost/client/create';
+import type { TerminalInfo } from '../../ptyhost/protocol/terminal';
+import type { Host } from '../host';
+import type { Answer, LaunchRequest } from '../launcher/requests';
+import type { Workspace } from '../workspace';
+import type { Closer } from './closer';
+import type { Names } from './names';
+import type { Opener } from './opener';
+import type { Restore } from './restore';
+import type { Origin, Tab, Tabs } from './tabs';
+import { isEditorsOwn } from './views';
+
+type Decision = { terminal: string; origin: Origin } | 'plain' | 'leave';
+
+const fresh = (): Decision => ({ terminal: newTerminalId(), origin: 'created' });
+
+/** Decides whose terminal a tab shows, when its launcher asks. */
+export class Admission {
+  constructor(
+    private readonly host: Host,
+    private readonly tabs: Tabs,
+    private readonly workspace: Workspace,
+    private readonly opener: Opener,
+    private readonly restore: Restore,
+    private readonly closer: Closer,
+    private readonly names: Names,
+  ) {}
+
+  answer(view: vscode.Terminal, request: LaunchRequest): Promise<Answer> {
+    return this.restore.inTurn(async () => {
+      const decision = await this.decide(view, request);
+      if (typeof decision === 'string') return decision;
+      const { terminal, origin } = decision;
+      // A reopened tab that comes second gives way to the one that VS Code brought back.
+      if (origin === 'reopened' && (this.tabs.showing(terminal)?.view ?? view) !== view) return 'leave';
+      this.tabs.add({ view, terminal, origin, pid: request.pid, nonce: request.nonce });
+      return origin === 'created' ? { terminal, create: { workspace: this.workspace.key } } : { terminal };
+    });
+  }
+
+  private async decide(view: vscode.Terminal, request: LaunchRequest): Promise<Decision> {
+    const tab = this.tabs.of(view);
+    if (tab) return this.relaunch(tab);
+
+    const origin = request.terminal && this.opener.takePlan(request.terminal);
+    // In a remote window, VS Code leaves a terminal from the + menu in the background.
+    if (origin === 'created') view.show();
+    if (request.terminal && origin) return { terminal: request.terminal, origin };
+
+    const earlier = this.restore.terminalWithNonce(request.nonce) ?? request.terminal;
+    if (earlier) return this.revive(view, earlier);
+
+    if (!isEditorsOwn(view)) return 'plain';
+    const missing = await this.restore.nextMissing();
+    if (missing) return this.takeOver(view, missing, 'reopened');
+    // VS Code names a terminal in advance only for a tool, or for an extension that runs elsewhere.
+    return view.creationOptions.name ? 'plain' : fresh();
+  }
+
+  /** The user relaunches a tab to get a new shell. VS Code does it to an untouched tab whose variables changed. */
+  private relaunch(tab: Tab): Decision {
+    if (tab.origin !== 'created' && !tab.view.state.isInteractedWith) return tab;
+    this.closer.closedByUser(tab);
+    return fresh();
+  }
+
+  private async revive(view: vscode.Terminal, id: string): Promise<Decision> {
+    const terminal = await this.host.find(id);
+    if (terminal?.state === 'running') return this.takeOver(view, terminal, 'returned');
+    const reason = terminal?.ending?.reason;
+    return this.host.isStopped || reason === 'closed' || reason === 'stopped' ? 'leave' : fresh();
+  }
+
+  private async takeOver(view: vscode.Terminal, terminal: TerminalInfo, origin: Origin): Promise<Decision> {
+    if (terminal.named) await this.names.label(view, terminal.name);
+    return { terminal: terminal.id, origin };
+  }
+}

@@ -1,0 +1,88 @@
+import * as vscode from 'vscode';
+import { messageOf } from '../../ptyhost/protocol/errors';
+import { REFRESH_TITLE_SIGNAL } from '../../ptyhost/protocol/tab-order';
+import type { Host } from '../host';
+import { log } from '../report';
+import type { Tab, Tabs } from './tabs';
+
+/** VS Code has no event for a rename, and takes up to 200 ms to follow a change of program. */
+const POLL_MS = 500;
+
+/** A title that is not the program's is the user's once it has withstood this many looks. */
+const LOOKS_TO_SETTLE = 3;
+
+interface Sighting {
+  title: string;
+  isName: boolean;
+  /** Looks that are still needed to tell. */
+  doubts: number;
+}
+
+/** Gives a terminal the name that the user gives its tab, so that the name outlives the tab. */
+export class Names implements vscode.Disposable {
+  private readonly sightings = new WeakMap<Tab, Sighting>();
+  private readonly subscription: vscode.Disposable;
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly host: Host,
+    private readonly tabs: Tabs,
+  ) {
+    this.subscription = tabs.onDidAdd(() => this.schedule());
+  }
+
+  async rename(tab: Tab, name: string): Promise<void> {
+    await this.host.request('terminal/update', { terminal: tab.terminal, name });
+    await this.label(tab.view, name);
+  }
+
+  /** VS Code can rename only the active terminal. */
+  async label(view: vscode.Terminal, name: string): Promise<void> {
+    if (view.name === name) return;
+    const active = vscode.window.activeTerminal;
+    if (active !== view) view.show(true);
+    await vscode.commands.executeCommand('workbench.action.terminal.renameWithArg', { name });
+    if (active !== view) active?.show(true);
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+    clearTimeout(this.timer);
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout(async () => {
+      // With another template, a title that differs from the program need not be a name.
+      const template = vscode.workspace.getConfiguration('terminal.integrated.tabs').get<string>('title');
+      for (const tab of /^\$\{process}$/.test(template ?? '') ? this.tabs.all : []) {
+        await this.look(tab).catch((error) => log.warn(`Cannot keep a tab's name: ${messageOf(error)}`));
+      }
+      this.timer = undefined;
+      if (this.tabs.all.length > 0) this.schedule();
+    }, POLL_MS);
+  }
+
+  private async look(tab: Tab): Promise<void> {
+    const title = tab.view.name;
+    const last = this.sightings.get(tab);
+    if (!title || (title === last?.title && last.doubts === 0)) return;
+    const terminal = await this.host.find(tab.terminal);
+    if (!terminal?.tabs.some(({ pid }) => pid === tab.pid)) return;
+    const note = (isName: boolean, doubts = 0) => this.sightings.set(tab, { title, isName, doubts });
+    const setName = (name: string | null) =>
+      this.host.request('terminal/update', { terminal: terminal.id, name });
+
+    if (terminal.named && title === terminal.name) note(true);
+    else if (title === terminal.program.split(' ')[0]) {
+      note(false);
+      if (last?.isName) await setName(null);
+    } else if (title !== last?.title) {
+      note(false, LOOKS_TO_SETTLE - 1);
+      // A reload can bring back an earlier program's title. A refresh corrects that, and leaves a name alone.
+      process.kill(tab.pid, REFRESH_TITLE_SIGNAL);
+    } else {
+      note(last.doubts === 1, last.doubts - 1);
+      if (last.doubts === 1) await setName(title);
+    }
+  }
+}

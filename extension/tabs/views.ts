@@ -1,0 +1,26 @@
+// A view is VS Code's object for a tab, Holdfast's or not. In this code, "terminal" is Holdfast's record.
+import * as vscode from 'vscode';
+
+/** Undefined while VS Code does not know it yet, which for some views is for ever. */
+export function pidOf(view: vscode.Terminal): Promise<number | undefined> {
+  return Promise.race([
+    view.processId,
+    new Promise<undefined>((resolve) => setImmediate(resolve, undefined)),
+  ]);
+}
+
+export async function viewWithPid(pid: number): Promise<vscode.Terminal | undefined> {
+  const views = [...vscode.window.terminals];
+  return views[(await Promise.all(views.map(pidOf))).indexOf(pid)];
+}
+
+/**
+ * Whether the user or VS Code opened it, rather than an extension. VS Code lists every option for a terminal of
+ * its own, set or not, while an extension's has only those that it passed.
+ */
+export function isEditorsOwn({ creationOptions: options }: vscode.Terminal): boolean {
+  const listsAll = ['name', 'shellPath', 'shellArgs', 'cwd', 'env', 'hideFromUser'].every(
+    (key) => key in options,
+  );
+  return listsAll && !(options as vscode.TerminalOptions).hideFromUser;
+}
