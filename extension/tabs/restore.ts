@@ -107,8 +107,12 @@ export class Restore implements vscode.Disposable {
     const editorLostAll = lostTabs && !this.tabs.all.some(({ origin }) => origin === 'returned');
     const strays = editorLostAll ? await findStrays(this.tabs) : [];
     log.info(`Reopening ${missing.length} terminals in place of ${strays.length} stray shells.`);
-    for (const terminal of missing) await this.opener.open(terminal, 'reopened');
-    for (const stray of strays) stray.dispose();
+    const views: vscode.Terminal[] = [];
+    for (const terminal of missing) views.push(await this.opener.open(terminal, 'reopened'));
+    // The panel closes with its last terminal, so the strays go only once another has started.
+    void views[0]?.processId.then(() => {
+      for (const stray of strays) stray.dispose();
+    });
     this.memory.keepAwaiting((terminal) => missing.some(({ id }) => id === terminal));
   }
 }

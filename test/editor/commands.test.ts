@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { useEditor } from '../support/editor/editor';
 import { eventually } from '../support/editor/eventually';
-import { isRunning, kill } from '../support/editor/processes';
+import { signal, whenDead } from '../support/processes';
 
 describe('Opening and closing tabs', function () {
   const start = useEditor(this);
@@ -39,7 +39,7 @@ describe('Opening and closing tabs', function () {
     await window.pick('$(bug) build');
     await window.untilTabs(/^\$$/, /^\$$/, /^third$/m);
     await window.palette('Holdfast: Close Terminal');
-    await eventually(() => assert.ok(!isRunning(third.pid)));
+    await whenDead(third.pid);
     await window.enter('exit');
     await window.untilTabs(/^\$$/);
     assert.equal((await editor.terminals()).length, 1);
@@ -77,9 +77,9 @@ describe('Opening and closing tabs', function () {
     const pid = Number(/^pid=(\d+)/m.exec((await window.untilText(/^pid=\d+/m)).text)[1]);
     await window.command('workbench.action.terminal.kill');
     await window.page.locator('.monaco-dialog-box').waitFor();
-    kill(JSON.parse(await editor.cli('status', '--json')).host.pid);
+    signal(JSON.parse(await editor.cli('status', '--json')).host.pid, 'SIGKILL');
     await window.answerDialog('End');
-    await eventually(() => assert.ok(!isRunning(pid)));
+    await whenDead(pid);
   });
 
   it('notices the close of an editor tab that has moved between groups', async () => {
@@ -93,6 +93,6 @@ describe('Opening and closing tabs', function () {
     await window.page.keyboard.type('echo moved\n');
     await editor.cli('wait', id, '--text', 'moved\\s+\\$', '--timeout', '20');
     await window.command('workbench.action.closeActiveEditor');
-    await eventually(() => assert.ok(!isRunning(pid)));
+    await whenDead(pid);
   });
 });

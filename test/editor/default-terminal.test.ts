@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { version } from '../../package.json';
 import { useEditor } from '../support/editor/editor';
 import { eventually } from '../support/editor/eventually';
-import { isRunning } from '../support/editor/processes';
+import { whenDead } from '../support/processes';
 
 const DEFAULT = 'terminal.integrated.defaultProfile.linux';
 const PROFILES = 'terminal.integrated.profiles.linux';
@@ -161,7 +161,7 @@ describe('Holdfast as the default terminal', function () {
     );
     await assertOrdinary(window);
     await window.run(({ vscode }) => vscode.window.activeTerminal.dispose());
-    await eventually(() => assert.ok(!isRunning(pid)));
+    await whenDead(pid);
     assert.deepEqual(JSON.parse(await editor.cli('status', '--json')), { host: null, keepers: [] });
   });
 

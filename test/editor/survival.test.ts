@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { useEditor } from '../support/editor/editor';
 import { eventually } from '../support/editor/eventually';
-import { isRunning } from '../support/editor/processes';
+import { isAlive, whenDead } from '../support/processes';
 
 const LINES = Array.from({ length: 300 }, (_, index) => index + 1).join('\n');
 const SCREEN = new RegExp(`^\\$ seq 300; sleep 999\n${LINES}$`);
@@ -42,9 +42,9 @@ describe('A terminal in the editor', function () {
     await window.focus();
     await window.page.getByRole('button', { name: /^Kill Terminal/ }).click();
     await window.page.locator('.monaco-dialog-box').waitFor();
-    assert.ok(isRunning(pid));
+    assert.ok(isAlive(pid));
     assert.match(await window.answerDialog('End'), /sleep is still running/);
-    await eventually(() => assert.ok(!isRunning(pid)));
+    await whenDead(pid);
   });
 
   it('comes back from the editor area after a crash, with no stray shell', async () => {

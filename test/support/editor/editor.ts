@@ -6,9 +6,9 @@ import { promisify } from 'node:util';
 import { type Browser, type BrowserContext, chromium } from 'playwright-core';
 import { projectRoot } from '../../../scripts/run.mjs';
 import { findBrowser } from '../../../scripts/tools.mjs';
+import { commandOf, processesWith, signal } from '../processes';
 import { listenForDrivers } from './driver';
 import { eventually } from './eventually';
-import { kill, processesWithHome } from './processes';
 import { Server, type ServerOptions, writeFile } from './server';
 import { EditorWindow } from './window';
 
@@ -128,18 +128,19 @@ export class Editor {
   /** Fails if any process outlives both the editor and `holdfast stop`. */
   async dispose(): Promise<void> {
     const { server } = this;
+    const home = `HOME=${server.home}`;
     try {
       for (const profile of this.profiles) await profile.close();
       await server.kill();
       // A test may have made the state folder unusable. The check for leaks still follows.
       await this.cli('stop').catch(() => undefined);
       await eventually(
-        () => assert.deepEqual(processesWithHome(server.home), [], 'Processes leaked.'),
+        () => assert.deepEqual(processesWith(home).map(commandOf), [], 'Processes leaked.'),
         10_000,
       );
     } finally {
       this.drivers.close();
-      for (const { pid } of processesWithHome(server.home)) kill(pid);
+      for (const pid of processesWith(home)) signal(pid, 'SIGKILL');
       rmSync(server.scratch, { recursive: true, force: true, maxRetries: 3 });
     }
   }

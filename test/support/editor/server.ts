@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { projectRoot } from '../../../scripts/run.mjs';
 import { codeServerCommand } from '../../../scripts/tools.mjs';
+import { signal, whenDead } from '../processes';
 import { eventually } from './eventually';
-import { isRunning, kill, treeOf } from './processes';
+import { treeOf } from './process-tree';
 
 const QUIET_SETTINGS = {
   'workbench.startupEditor': 'none',
@@ -84,6 +85,8 @@ export class Server {
     );
     // Without this folder, fish starts a long search of the manual pages.
     mkdirSync(join(this.home, '.local/share/fish/generated_completions'), { recursive: true });
+    // VS Code gives the first zsh no shell integration unless this folder exists.
+    mkdirSync(join(this.scratch, `${userInfo().username}-code-server-zsh`));
     writeFile(this.settingsFile, JSON.stringify({ ...QUIET_SETTINGS, ...options.settings }));
     cpSync(installedExtensions(), join(this.scratch, 'extensions'), { recursive: true });
   }
@@ -124,7 +127,7 @@ export class Server {
     if (!this.child) return;
     const tree = treeOf(this.child.pid);
     this.child = undefined;
-    for (const pid of tree) kill(pid);
-    await eventually(() => assert.deepEqual(tree.filter(isRunning), []));
+    for (const pid of tree) signal(pid, 'SIGKILL');
+    await Promise.all(tree.map(whenDead));
   }
 }

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import type { Page } from 'playwright-core';
+import { signal } from '../processes';
 import type { Driver, InEditor } from './driver';
 import { eventually } from './eventually';
-import { kill } from './processes';
 
 export interface TabState {
   title: string;
@@ -43,7 +43,7 @@ export class EditorWindow {
 
   /** VS Code starts another by itself. */
   async killExtensionHost(): Promise<void> {
-    await this.untilExtensionHost(async () => kill(await this.driver.pid));
+    await this.untilExtensionHost(async () => signal(await this.driver.pid, 'SIGKILL'));
   }
 
   /** Runs a function in the extension host, as another extension. */
