@@ -1,7 +1,8 @@
 import type { Emulator } from './emulator';
+import { lineBreakFromEnd } from './lines';
 import { paintsOver } from './redraws';
 import type { Run } from './scanner';
-import { ESC } from './sequence';
+import { ESC, renditionEnd } from './sequence';
 
 /** About what the emulator takes in five milliseconds. */
 export const STEP_BYTES = 128 * 1024;
@@ -58,7 +59,13 @@ export class Backlog {
 
   /** Emulates about `budget` bytes, or all. */
   catchUp(budget = Number.POSITIVE_INFINITY): void {
-    for (let left = budget; left > 0 && !this.isEmpty; ) left -= this.emulateNext();
+    let left = budget;
+    while (left > 0 && this.drawing.bytes > 0) left -= this.emulateNext();
+    while (left > 0 && !this.isEmpty) {
+      const step = this.flowing.takeFirst(STEP_BYTES);
+      this.emulator().writeLines(step);
+      left -= step.length;
+    }
   }
 
   /**
@@ -66,22 +73,16 @@ export class Backlog {
    * as all of it, for a copy of the emulator.
    */
   shortCut(rows: number): Buffer | undefined {
-    let wanted = 2 * rows + 2;
-    if (this.flowing.lines < 2 * wanted) return undefined;
+    const wanted = 2 * rows + 2;
+    if (this.flowing.lines < 4 * wanted) return undefined;
     while (this.drawing.bytes > 0) this.emulateNext();
     if (!this.emulator().scrollsWhole) return undefined;
     const earlier = this.flowing.list.map((run) => run.bytes);
-    const last: Buffer[] = [];
-    for (let bytes = earlier.pop(); bytes; bytes = wanted > 0 ? earlier.pop() : undefined) {
-      let cut = bytes.length;
-      while (wanted > 0 && cut > 0) {
-        cut = Math.max(bytes.lastIndexOf('\r\n', cut - 1), 0);
-        if (cut > 0) wanted--;
-      }
-      last.unshift(bytes.subarray(cut));
-      if (cut > 0) earlier.push(bytes.subarray(0, cut));
-    }
-    return Buffer.concat([penAfter(earlier), ...last]);
+    let first = earlier.length;
+    for (let lines = 0; lines < wanted; ) lines += this.flowing.list[--first]?.lines ?? wanted;
+    const last = Buffer.concat(earlier.splice(first));
+    const cut = lineBreakFromEnd(last, wanted);
+    return Buffer.concat([penAfter([...earlier, last.subarray(0, cut)]), last.subarray(cut)]);
   }
 
   private emulateNext(): number {
@@ -141,6 +142,14 @@ class Runs {
     return run;
   }
 
+  /** At least one run, and no more than reach `length`. */
+  takeFirst(length: number): Buffer {
+    const left = Math.max(this.bytes - length, 0);
+    const taken: Buffer[] = [];
+    while (this.bytes > left) taken.push(this.shift().bytes);
+    return Buffer.concat(taken);
+  }
+
   takeAll(): Run[] {
     this.bytes = this.lines = 0;
     return this.list.splice(0);
@@ -154,10 +163,9 @@ function penAfter(skipped: Buffer[]): Buffer {
   const renditions: string[] = [];
   search: for (const bytes of escaped.reverse()) {
     for (let at = bytes.lastIndexOf(ESC); at >= 0; at = at > 0 ? bytes.lastIndexOf(ESC, at - 1) : -1) {
-      let end = at + 2;
-      while ((bytes[end] ?? 0) >= 0x30 && (bytes[end] ?? 0) <= 0x3b) end++;
-      if (bytes[at + 1] !== 0x5b || bytes[end] !== 0x6d) continue;
-      const rendition = bytes.toString('latin1', at, end + 1);
+      const end = renditionEnd(bytes, at);
+      if (end < 0) continue;
+      const rendition = bytes.toString('latin1', at, end);
       renditions.push(rendition);
       if (/^\x1b\[0*[;m]/.test(rendition)) break search;
     }

@@ -45,9 +45,18 @@ export class Canvas {
     }
   }
 
+  /** A loop beats `Buffer.copy` on something as short as a row. */
+  copy(source: Buffer, from: number, to: number): void {
+    this.reserve(to - from);
+    const { bytes } = this;
+    let { length } = this;
+    for (let at = from; at < to; at++) bytes[length++] = source[at] as number;
+    this.length = length;
+  }
+
   /** Leads from the end of one row to the start of `next`. */
-  join(seam: Seam, next: Line, columns: number): void {
-    if (!next.isWrapped) {
+  join(seam: Seam, next: Line | undefined, columns: number): void {
+    if (!next?.isWrapped) {
       this.write('\r\n');
       return;
     }
@@ -122,7 +131,7 @@ export class Canvas {
       fill = backgroundAt(line, column);
     }
     // A row that scrolls in by wrapping starts out in the background of its first character.
-    if (cells < to && (fill !== 0 || line.isWrapped)) {
+    if (cells < to && (fill !== 0 || (line.isWrapped && backgroundAt(line, 0) !== 0))) {
       this.usePen(0, fill);
       this.write('\x1b[K');
     }
@@ -157,6 +166,19 @@ export class Canvas {
   }
 }
 
+/**
+ * Makes painted rows safe for another width. A blank end of several colours is painted by moving
+ * the cursor, which would erase a character of a row that now ends at the edge.
+ */
+export function forAnyWidth(painted: Buffer): Buffer {
+  if (!painted.includes('X\x1b[')) return painted;
+  const blanks = /\x1b\[\d+X\x1b\[(\d+)C(?=((?:\x1b\[[\d;]*[mXCK])*\r\n)?)/g;
+  const text = painted
+    .toString('latin1')
+    .replace(blanks, (_, count, endsLine) => (endsLine ? '' : ' '.repeat(count)));
+  return Buffer.from(text, 'latin1');
+}
+
 /** The column after the last character. */
 export function contentEnd(line: Line, from: number, to: number): number {
   let end = to;
@@ -167,5 +189,5 @@ export function contentEnd(line: Line, from: number, to: number): number {
 /** False for half a wide character, and for a combining character that would have to cause a wrap. */
 function isPrintable(line: Line, column: number, edge: number): boolean {
   if (widthAt(line, column) === 0) return column > 0 || !line.isWrapped;
-  return column + 1 < edge && !hasContent(line, column + 1);
+  return column + 1 < edge;
 }

@@ -1,8 +1,11 @@
 import type { Size } from '../protocol/terminal';
+import { dropHiddenCells, keepMarks, limitCounts, shortenCells } from './additions';
 import type { History } from './history';
+import { lineBreakFromEnd, measurePlainLine } from './lines';
 import { paintState } from './paint';
-import { osc } from './sequence';
-import { type Core, createCore, type Grid, type Line, type UnicodeVersion, visibleLines } from './xterm';
+import { LF } from './sequence';
+import { Ruler } from './widths';
+import { type Core, createCore, type Grid, isBlank, type Line, type UnicodeVersion } from './xterm';
 
 /** All that an emulator holds, in a few kilobytes. */
 export interface Frozen {
@@ -11,11 +14,6 @@ export interface Frozen {
   continued: boolean;
 }
 
-/** A prompt that is redrawn in place marks its line again each time. */
-const MAX_MARKS_ON_A_LINE = 16;
-const MAX_MARK_LENGTH = 8 * 1024;
-/** Combining characters pile up in one cell for as long as they keep coming. */
-const MAX_CELL_LENGTH = 256;
 const BYTES_BETWEEN_CELL_CHECKS = 64 * 1024;
 /** xterm's decoding buffer grows to four times the largest piece that it is given. */
 const PIECE_BYTES = 16 * 1024;
@@ -61,10 +59,42 @@ export class Emulator {
       at = end;
     }
     this.unchecked += bytes.length;
-    if (this.unchecked >= BYTES_BETWEEN_CELL_CHECKS) this.shortenCells();
+    if (this.unchecked < BYTES_BETWEEN_CELL_CHECKS) return;
+    this.unchecked = 0;
+    shortenCells(this.core);
+  }
+
+  /**
+   * Writes flowing output. Plain lines that more than a screenful follows go straight into the
+   * history, so waking up after a flood does not make cells of a whole scrollback.
+   */
+  writeLines(bytes: Buffer): void {
+    const { core, history } = this;
+    const onMain = core.buffers.active === this.main;
+    const last = history && onMain && this.scrollsWhole ? lineBreakFromEnd(bytes, core.rows + 1) : -1;
+    const ruler = new Ruler(core);
+    let written = 0;
+    let isReady = false;
+    for (let at = bytes.indexOf(LF) + 1; history && at < last; ) {
+      const next = bytes.indexOf(LF, at) + 1;
+      const cells = measurePlainLine(ruler, bytes, at, core.cols);
+      if (cells >= 0 && written < at) {
+        this.write(bytes.subarray(written, at));
+        written = at;
+        isReady = this.archiveAboveFreshRow(history);
+      }
+      if (cells >= 0 && isReady) {
+        this.moveSavedCursor(history);
+        history.addPainted(bytes, at, next - 2, cells);
+        written = next;
+      }
+      at = next;
+    }
+    this.write(bytes.subarray(written));
   }
 
   freeze(): Frozen {
+    shortenCells(this.core);
     return { paint: paintState(this.core), continued: this.main.lines.get(0).isWrapped };
   }
 
@@ -84,6 +114,7 @@ export class Emulator {
     main.ybase = recalled.length;
     main.savedY += recalled.length;
     core.resize(size.columns, size.rows);
+    dropHiddenCells(core);
 
     history.setColumns(size.columns);
     for (let row = 0; row < main.ybase; row++) history.add(main.lines.get(row));
@@ -95,10 +126,6 @@ export class Emulator {
     main.lines.maxLength = size.rows;
     main.ybase = 0;
     main.savedY = savedRow;
-    // xterm keeps what a narrower alternate screen hides, which no sequence could paint again.
-    const { alt } = core.buffers;
-    for (let row = 0; row < alt.lines.length; row++)
-      alt.lines.get(row).resize(size.columns, alt.getNullCell());
   }
 
   /** VS Code's Clear: the cursor's line becomes the only one. */
@@ -127,6 +154,30 @@ export class Emulator {
     return replay(bytes, this.core.cols, rows, this.unicode);
   }
 
+  /** If a plain line written now would be the whole bottom row, archives the rows above it. */
+  private archiveAboveFreshRow(history: History): boolean {
+    const { core, main } = this;
+    const { fg, bg, extended } = core._inputHandler._curAttrData;
+    const { charsets, glevel } = core._charsetService;
+    if (fg || bg || extended?._ext || charsets[glevel] || main.x > 0 || main.y < core.rows - 1) return false;
+    const bottom = main.lines.get(main.y);
+    if (bottom.isWrapped || bottom.marks || !isBlank(bottom)) return false;
+    for (let row = 0; row < main.y; row++) this.archive(main.lines.get(row), history);
+    return true;
+  }
+
+  private archive(line: Line, history: History): void {
+    if (line.isArchived) return;
+    line.isArchived = true;
+    this.moveSavedCursor(history);
+    history.add(line);
+  }
+
+  /** xterm's saved cursor stays with its text until the scrollback is full, and then with its row. */
+  private moveSavedCursor(history: History): void {
+    if (history.rows < history.limit) this.main.savedY--;
+  }
+
   private followScrollback(): void {
     const { core } = this;
     const service = core._bufferService;
@@ -135,12 +186,10 @@ export class Emulator {
       const grid = core.buffers.active;
       if (grid.scrollTop === 0) {
         const top = grid.lines.get(0);
-        if (grid === this.main && this.history) {
-          // xterm's saved cursor stays with its text until the scrollback is full, then with its row.
-          if (this.history.rows < this.history.limit) grid.savedY--;
-          this.history.add(top);
-        }
+        if (grid === this.main && this.history) this.archive(top, this.history);
+        // xterm reuses the line for the new bottom row.
         top.marks = undefined;
+        top.isArchived = false;
       }
       scroll(erase, isWrapped);
     };
@@ -156,16 +205,6 @@ export class Emulator {
       return false;
     });
   }
-
-  private shortenCells(): void {
-    this.unchecked = 0;
-    for (const { _combined: cells } of visibleLines(this.core)) {
-      for (const [column, text] of Object.entries(cells)) {
-        if (text.length > MAX_CELL_LENGTH)
-          cells[Number(column)] = [...text.slice(0, MAX_CELL_LENGTH)].slice(0, -1).join('');
-      }
-    }
-  }
 }
 
 /** The rows that painted history makes at a width. `rows` must be no fewer than it makes. */
@@ -175,42 +214,4 @@ function replay(bytes: Buffer, columns: number, rows: number, unicode: UnicodeVe
   core._inputHandler.parse(bytes);
   const { lines } = core.buffers.normal;
   return Array.from({ length: lines.length }, (_, row) => lines.get(row));
-}
-
-function keepMarks(core: Core): void {
-  for (const code of [133, 633]) {
-    core.registerOscHandler(code, (data) => {
-      const { active, normal } = core.buffers;
-      if (active !== normal || data.length > MAX_MARK_LENGTH || !/^(?:[A-I](?:;|$)|P;Cwd=)/.test(data))
-        return true;
-      const line = active.lines.get(active.ybase + active.y);
-      const mark = { column: active.x, sequence: osc(code, data) };
-      line.marks = [...(line.marks ?? []), mark].slice(-MAX_MARKS_ON_A_LINE);
-      return true;
-    });
-  }
-  // As in VS Code, a mark goes when the screen above or below the cursor is erased.
-  core._inputHandler._parser.registerCsiHandler({ final: 'J' }, ({ params: [part] }) => {
-    const { y } = core.buffers.active;
-    if (part !== 0 && part !== 1) return false;
-    for (const line of part === 0 ? visibleLines(core).slice(y + 1) : visibleLines(core).slice(0, y)) {
-      line.marks = undefined;
-    }
-    return false;
-  });
-}
-
-/** xterm loops as often as these sequences say, though nothing changes after a screenful. */
-function limitCounts(core: Core): void {
-  const limit = (finals: string, most: () => number) => {
-    for (const final of finals) {
-      core._inputHandler._parser.registerCsiHandler({ final }, ({ params }) => {
-        params[0] = Math.min(params[0] ?? 0, most());
-        return false;
-      });
-    }
-  };
-  limit('LMST^', () => core.rows);
-  limit('IZ', () => core.cols);
-  limit('b', () => core.cols * core.rows);
 }

@@ -1,5 +1,5 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
-import { Canvas, type Seam } from './canvas';
+import { Canvas, forAnyWidth, type Seam } from './canvas';
 import type { Line } from './xterm';
 
 /**
@@ -21,6 +21,8 @@ export interface HistoryState {
   added: number;
   /** Changes when rows go other than by age. */
   era: number;
+  /** Some rows were stored at another width. */
+  reflowed: boolean;
   seam: Seam;
 }
 
@@ -49,7 +51,7 @@ export class History {
   }
 
   static initialState(limit: number): HistoryState {
-    return { limit, skipped: 0, added: 0, era: 0, seam: { cells: 0, fill: 0 } };
+    return { limit, skipped: 0, added: 0, era: 0, reflowed: false, seam: { cells: 0, fill: 0 } };
   }
 
   get era(): number {
@@ -75,21 +77,15 @@ export class History {
   }
 
   add(line: Line): void {
-    this.state.added++;
-    if (this.state.limit === 0) return;
-    if (this.stored > 0) {
-      this.lastOpenRow().canvas.join(this.state.seam, line, this.columns);
-      if (line.isWrapped) this.padLastShape();
-      if (this.open.canvas.length >= BLOCK_BYTES || this.open.starts.length >= BLOCK_ROWS) this.seal();
-    }
-    const { canvas, starts, shapes } = this.open;
-    starts.push(canvas.length);
-    this.state.seam = canvas.row(line, 0, this.columns, line.marks);
-    shapes.push(this.state.seam.cells | (line.isWrapped ? WRAPPED : 0));
-    this.heights?.push(1);
-    this.stored++;
-    this.height++;
-    this.trim();
+    const canvas = this.startRow(line);
+    if (canvas) this.endRow(canvas.row(line, 0, this.columns, line.marks), line.isWrapped);
+  }
+
+  /** Adds a whole line that fits in a row, as the bytes that paint it. */
+  addPainted(bytes: Buffer, from: number, to: number, cells: number): void {
+    const canvas = this.startRow(undefined);
+    canvas?.copy(bytes, from, to);
+    if (canvas) this.endRow({ cells, fill: 0 }, false);
   }
 
   clear(): void {
@@ -97,6 +93,7 @@ export class History {
     this.blocks = [];
     this.open = { canvas: new Canvas(), starts: [], shapes: [] };
     this.heights = undefined;
+    this.state.reflowed = false;
     this.stored = this.height = this.state.skipped = 0;
   }
 
@@ -107,6 +104,7 @@ export class History {
   }
 
   setColumns(columns: number): void {
+    this.state.reflowed ||= columns !== this.columns && this.stored > 0;
     this.columns = columns;
     let cells = 0;
     let rows = 0;
@@ -122,7 +120,7 @@ export class History {
   }
 
   /** The bytes that paint the last `count` stored rows, leaving the cursor at the end of the last. */
-  paint(count = this.stored): Buffer {
+  paint(count = this.stored, columns = this.columns): Buffer {
     let wanted = Math.min(count, this.stored);
     const parts: Buffer[] = [];
     const take = (text: Buffer, rows: number, startOf: (row: number) => number) => {
@@ -136,7 +134,8 @@ export class History {
       const { index, text } = unpack(block);
       take(text, rowsOf(block), (row) => index.readUInt32LE(row * 4));
     }
-    return Buffer.concat(parts);
+    const painted = Buffer.concat(parts);
+    return this.state.reflowed || columns !== this.columns ? forAnyWidth(painted) : painted;
   }
 
   /** Removes whole lines from the end, for a resize to reflow, and returns the bytes that paint them. */
@@ -162,6 +161,28 @@ export class History {
   save(): { state: HistoryState; blocks: Block[] } {
     const last = this.pack();
     return { state: this.state, blocks: last ? [...this.blocks, last] : this.blocks };
+  }
+
+  private startRow(line: Line | undefined): Canvas | undefined {
+    this.state.added++;
+    if (this.state.limit === 0) return undefined;
+    if (this.stored > 0) {
+      const { canvas, starts, shapes } = this.lastOpenRow();
+      canvas.join(this.state.seam, line, this.columns);
+      if (line?.isWrapped) shapes.push(((shapes.pop() ?? 0) & WRAPPED) | this.columns);
+      if (canvas.length >= BLOCK_BYTES || starts.length >= BLOCK_ROWS) this.seal();
+    }
+    this.open.starts.push(this.open.canvas.length);
+    return this.open.canvas;
+  }
+
+  private endRow(seam: Seam, isWrapped: boolean): void {
+    this.state.seam = seam;
+    this.open.shapes.push(seam.cells | (isWrapped ? WRAPPED : 0));
+    this.heights?.push(1);
+    this.stored++;
+    this.height++;
+    this.trim();
   }
 
   private pack(): Block | undefined {
@@ -203,11 +224,6 @@ export class History {
   private lastOpenRow(): History['open'] {
     if (this.open.starts.length === 0) this.reopen();
     return this.open;
-  }
-
-  private padLastShape(): void {
-    const { shapes } = this.open;
-    shapes.push(((shapes.pop() ?? 0) & WRAPPED) | this.columns);
   }
 
   private shapes(): number[] {

@@ -142,7 +142,11 @@ function cursorAndModes(core: Core): string {
     charsets(core._charsetService.charsets, core._charsetService.glevel) +
     changePen(PLAIN, pen);
 
-  if (parser.precedingJoinState !== 0 && before >= 0 && hasContent(line, before)) {
+  if (
+    parser.precedingJoinState !== 0 &&
+    hasContent(line, before) &&
+    before + widthAt(line, before) === grid.x
+  ) {
     const makeRoom = modes.insertMode ? `\x1b[${grid.x - before}P` : '';
     return setup + place(before) + makeRoom + tools + line.translateToString(false, before, before + 1);
   }

@@ -75,7 +75,7 @@ export function picture(
   if (leaves) canvas.write('\x1b[?1049l');
   if (newRows > 0) {
     canvas.write('\x1b[H\x1b[J');
-    canvas.write(history.paint(shown && newRows));
+    canvas.write(history.paint(shown && newRows, size.columns));
     canvas.write('\r\n'.repeat(size.rows));
   }
   if (enters) canvas.write('\x1b[?1049h');

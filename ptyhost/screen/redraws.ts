@@ -1,9 +1,8 @@
-import { CR, ESC, LF, leavesCellsAlone, parseSequence } from './sequence';
+import { CR, CSI, ESC, LF, leavesCellsAlone, parseSequence } from './sequence';
+import { Ruler } from './widths';
 import { type Core, visibleLines, widthAt } from './xterm';
 
-const CSI = 0x5b;
 const SEMICOLON = 0x3b;
-const SOFT_HYPHEN = 0xad;
 const [SGR, CUP, EL, ED] = Buffer.from('mHKJ');
 
 /**
@@ -28,27 +27,15 @@ class Tracer {
 
   /** False if it gave up. */
   trace(bytes: Buffer): boolean {
-    const { unicodeService, rows } = this.core;
+    const { rows } = this.core;
+    const ruler = new Ruler(this.core);
     let at = 0;
     while (at < bytes.length) {
-      let width = 0;
-      let byte = 0;
-      for (; at < bytes.length; at++) {
-        byte = bytes[at] as number;
-        if (byte >= 0x20 && byte < 0x7f) {
-          width++;
-          continue;
-        }
-        if (byte < 0x80) break;
-        const code = decode(bytes, at);
-        const cells = code < 0xa0 || code === SOFT_HYPHEN ? 0 : unicodeService.wcwidth(code);
-        if (cells === 0) return false;
-        width += cells;
-        at += code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-      }
-      if (width > 0 && !this.write(this.y, this.x, this.x + width)) return false;
-      this.x += width;
-      if (at++ === bytes.length) break;
+      at = ruler.measure(bytes, at);
+      if (ruler.cells > 0 && !this.write(this.y, this.x, this.x + ruler.cells)) return false;
+      this.x += ruler.cells;
+      if (at === bytes.length) break;
+      const byte = bytes[at++];
       if (byte === CR) this.x = 0;
       else if (byte === LF && this.y + 1 < rows && this.x < this.core.cols) this.y++;
       else if (byte === ESC) at = this.sequence(bytes, at);
@@ -93,21 +80,6 @@ class Tracer {
     if (from <= (this.covered[row] as number) && to > (this.covered[row] as number)) this.covered[row] = to;
     return true;
   }
-}
-
-/** The code point of the multi-byte character at `at`, or 0 if it is not a valid one. */
-function decode(bytes: Buffer, at: number): number {
-  const lead = bytes[at] as number;
-  const length = Math.clz32(~lead << 24);
-  if (length < 2 || length > 4) return 0;
-  let code = lead & (0x7f >> length);
-  for (let index = 1; index < length; index++) {
-    const byte = bytes[at + index] ?? 0;
-    if ((byte & 0xc0) !== 0x80) return 0;
-    code = (code << 6) | (byte & 0x3f);
-  }
-  const shortest = code < 0x800 ? 2 : code < 0x10000 ? 3 : 4;
-  return length !== shortest || code > 0x10ffff || code >> 11 === 0x1b || code === 0xfeff ? 0 : code;
 }
 
 /** Whether `later`, which starts by placing the cursor, leaves no trace of `earlier` but its pen. */

@@ -18,4 +18,6 @@ export const RESET_MODES = [
   ),
   '\x1b(B\x1b)B\x0f\x1b[m\x1b]8;;\x1b\\\x1b[0 q\x1b[>4m',
   RESET_COLORS,
+  // No mode may come back with the saved cursor.
+  '\x1b7',
 ].join('');

@@ -1,4 +1,4 @@
-import { BEL, CR, ESC, LF, leavesCellsAlone, parseSequence, type Sequence } from './sequence';
+import { BEL, CR, CSI, ESC, LF, leavesCellsAlone, parseSequence, type Sequence } from './sequence';
 
 /** Output that ends on a sequence and character boundary. */
 export interface Run {
@@ -31,7 +31,6 @@ const MAX_CONTROL_BYTES = 1024;
 
 const CAN = 0x18;
 const SUB = 0x1a;
-const CSI = 0x5b;
 const OSC = 0x5d;
 const BACKSLASH = 0x5c;
 /** UTF-8 spells the C1 controls as this byte, then 0x80 to 0x9f. */
@@ -39,7 +38,7 @@ const C1_LEAD = 0xc2;
 const C1_ST = 0x9c;
 const C1_INTRODUCERS = [0x90, 0x98, 0x9b, 0x9d, 0x9e, 0x9f];
 const STRING_INTRODUCERS = [...Buffer.from(']P_X^')];
-const UNFINISHED = 0;
+const UNFINISHED = Number.POSITIVE_INFINITY;
 
 const FLOWS = 1;
 const DRAWS = 2;

@@ -9,6 +9,8 @@ export const BEL = 0x07;
 export const LF = 0x0a;
 export const CR = 0x0d;
 export const ESC = 0x1b;
+/** The byte that follows ESC in a control sequence. */
+export const CSI = 0x5b;
 export const ST = '\x1b\\';
 
 /** xterm.js reads no more parameters than this, and no larger ones. */
@@ -33,6 +35,13 @@ export function parseSequence(bytes: Buffer): Sequence {
   if (introducer !== ']') return { kind: introducer === 'P' ? 'dcs' : 'apc', data };
   const [, code = -1, payload = ''] = /^(\d+)(?:;(.*))?$/s.exec(data.replace(/[\x00-\x1f]/g, '')) ?? [];
   return { kind: 'osc', code: Number(code), data: payload, terminator };
+}
+
+/** The index after the SGR sequence whose ESC is at `start`, or -1 if it is another sequence. */
+export function renditionEnd(bytes: Buffer, start: number): number {
+  let end = start + 2;
+  while ((bytes[end] ?? 0) >= 0x30 && (bytes[end] ?? 0) <= 0x3b) end++;
+  return bytes[start + 1] === CSI && bytes[end] === 0x6d ? end + 1 : -1;
 }
 
 /** Titles, notices, cursor hiding and the `ESC ( B` of `tput sgr0`, all of which logs are full of. */

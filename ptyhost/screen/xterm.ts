@@ -52,7 +52,10 @@ export interface Line {
   isWrapped: boolean;
   /** Ours. Kept on the line so that it follows the line wherever xterm moves it. */
   marks?: Mark[];
+  /** Ours. The history has it already, though it has not scrolled off yet. */
+  isArchived?: boolean;
   resize(columns: number, fill: unknown): void;
+  setCell(column: number, cell: unknown): void;
   translateToString(trimRight: boolean, from?: number, to?: number): string;
 }
 
@@ -152,6 +155,11 @@ export function widthAt(line: Line, column: number): number {
 
 export function hasContent(line: Line, column: number): boolean {
   return ((line._data[column * CELL_WORDS] ?? 0) & Content.ANY) !== 0;
+}
+
+/** It has neither a character nor a colour. */
+export function isBlank(line: Line): boolean {
+  return line._data.every((word, index) => (index % CELL_WORDS === 0 ? word & Content.ANY : word) === 0);
 }
 
 export function backgroundAt(line: Line, column: number): number {
