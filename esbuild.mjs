@@ -19,6 +19,8 @@ const common = {
   absWorkingDir: root,
   bundle: true,
   platform: 'node',
+  // jsonc-parser's CommonJS build hides its imports from bundlers.
+  mainFields: ['module', 'main'],
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
@@ -26,12 +28,21 @@ const common = {
   logLevel: 'warning',
 };
 
+/** The only rule that loads code on demand reads key files, is never used, and would add a megabyte. */
+const withoutKeyFileRule = {
+  name: 'without-key-file-rule',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /^\.\/index-/ }, ({ kind, importer }) =>
+      kind === 'dynamic-import' && importer.includes('@secretlint') ? { external: true } : undefined,
+    ),
+};
+
 /** Builds the folder that is staged on the user's machine. Tests pass options to stand in for other releases. */
 export async function buildRuntime(outdir, { version = manifest.version, plugins = [] } = {}) {
   const entryPoints = Object.fromEntries(
     Object.entries(RUNTIME).filter(([, path]) => existsSync(join(root, path))),
   );
-  await build({ ...common, entryPoints, outdir, plugins });
+  await build({ ...common, entryPoints, outdir, plugins: [withoutKeyFileRule, ...plugins] });
   for (const platform of PLATFORMS) {
     const addon = join('prebuilds', platform);
     cpSync(join(root, 'node_modules', 'node-pty', addon), join(outdir, addon), { recursive: true });

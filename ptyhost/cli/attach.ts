@@ -3,7 +3,7 @@ import { HoldfastError } from '../protocol/errors';
 import { readSettingsFile } from '../system/settings-file';
 import { DEFAULT_DETACH_KEY } from '../viewer/detach-key';
 import { showOnTty } from '../viewer/tty';
-import { ID_HELP, type JsonOption, openLink, print, verb } from './verb';
+import { type JsonOption, locate, print, terminalVerb } from './verb';
 import { exitCodeOf } from './wait';
 
 interface Options extends JsonOption {
@@ -13,13 +13,11 @@ interface Options extends JsonOption {
 
 export function addAttach(program: Command): void {
   const keyHelp = `the key that detaches, such as ctrl-q, or none (default: ${DEFAULT_DETACH_KEY})`;
-  verb(program, 'attach', 'show a terminal on this tty')
-    .argument('<id>', ID_HELP)
+  terminalVerb(program, 'attach', 'show a terminal on this tty')
     .option('--read-only', 'watch, without typing or resizing')
     .addOption(new Option('--detach-key <key>', keyHelp).env('HOLDFAST_DETACH_KEY'))
     .action(async (reference: string, options: Options) => {
-      const link = await openLink();
-      const { id } = await link.request('terminal/find', { terminal: reference });
+      const { id, link } = await locate(reference);
       if (id === process.env.HOLDFAST_TERMINAL) {
         throw new HoldfastError(
           'InvalidParams',

@@ -12,22 +12,34 @@ function stateOf({ ending, collection }: TerminalInfo): string {
   return collection === 'active' ? state : `${state}, ${collection}`;
 }
 
+/** A column that would be empty is left out. */
+const COLUMNS: Record<string, (terminal: TerminalInfo) => string | number | null | undefined> = {
+  ID: ({ id }) => id,
+  NAME: ({ emoji, name }) => (emoji ? `${emoji} ${name}` : name),
+  STATE: stateOf,
+  PID: ({ pid }) => pid,
+  VIEWERS: ({ viewers }) => viewers,
+  LIST: ({ list }) => list,
+  BRANCH: ({ git }) => git?.branch,
+  FOLDER: ({ cwd }) => cwd,
+};
+
 function describe(terminals: TerminalInfo[]): string {
   if (terminals.length === 0) return 'No terminals. Start one with: holdfast new';
+  const columns = Object.entries(COLUMNS).filter(([, cell]) => terminals.some(cell));
   return table(
-    ['ID', 'NAME', 'STATE', 'PID', 'VIEWERS', 'FOLDER'],
-    terminals.map((terminal) => {
-      const { id, name, pid, viewers, cwd } = terminal;
-      return [id, name, stateOf(terminal), String(pid ?? '-'), String(viewers), cwd];
-    }),
+    columns.map(([heading]) => heading),
+    terminals.map((terminal) => columns.map(([, cell]) => String(cell(terminal) ?? '-'))),
   );
 }
 
 export function addLs(program: Command): void {
   verb(program, 'ls', 'list terminals')
     .option('-a, --all', 'include archived and trashed ones')
-    .action(async (options: JsonOption & { all?: boolean }) => {
-      const terminals = await (await openLink()).request('terminal/list', { all: options.all });
+    .option('--list <name>', 'only those in this list')
+    .action(async (options: JsonOption & { all?: boolean; list?: string }) => {
+      const all = await (await openLink()).request('terminal/list', { all: options.all });
+      const terminals = all.filter(({ list }) => options.list === undefined || list === options.list);
       print(options, terminals, options.json ? '' : describe(terminals));
     });
 }

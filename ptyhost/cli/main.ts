@@ -5,40 +5,39 @@ import { readBuild } from '../system/current';
 import { hasCode } from '../system/files';
 import { addAttach } from './attach';
 import { addClose } from './close';
+import { addGc } from './gc';
 import { addHandoff } from './handoff';
 import { addLs } from './ls';
+import { addMoves } from './move';
 import { addNew } from './new';
 import { addRead } from './read';
+import { addReopen } from './reopen';
+import { addRestore } from './restore';
+import { addSave } from './save';
 import { addSend } from './send';
+import { addSet } from './set';
+import { addSleep } from './sleep';
 import { addStatus } from './status';
 import { addStop } from './stop';
-import { inert } from './verb';
+import { reportProblems, warn } from './verb';
 import { addWait } from './wait';
+import { addWake } from './wake';
 
 /** As timeout(1) does. */
 const TIMED_OUT = 124;
-
-const errorLine = (message: string) => `holdfast: ${inert(message.trim().replace(/\s*\n\s*/g, ' '))}\n`;
 
 const program = new Command('holdfast')
   .description('Terminals that keep running when their window does not.')
   .version(readBuild(__dirname).version)
   .enablePositionalOptions()
-  .configureOutput({ outputError: (message, write) => write(errorLine(message.replace(/^error: /, ''))) })
+  .configureOutput({ outputError: (message) => warn(message.replace(/^error: /, '')) })
   .hook('preAction', () => {
     if (process.platform === 'win32') program.error('Holdfast runs on Linux and macOS. On Windows, use WSL.');
   });
 for (const add of [
-  addNew,
-  addLs,
-  addAttach,
-  addSend,
-  addRead,
-  addWait,
-  addClose,
-  addStatus,
-  addHandoff,
-  addStop,
+  ...[addNew, addLs, addAttach, addSend, addRead, addWait, addSet],
+  ...[addClose, addReopen, addSleep, addWake, addMoves, addSave, addRestore, addGc],
+  ...[addStatus, addHandoff, addStop],
 ]) {
   add(program);
 }
@@ -49,7 +48,9 @@ process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? 0 :
 program
   .parseAsync()
   .catch((error) => {
-    process.stderr.write(errorLine(messageOf(error)));
-    process.exitCode = isError(error, 'TimedOut') ? TIMED_OUT : 1;
+    warn(messageOf(error));
+    if (isError(error, 'TimedOut')) process.exit(TIMED_OUT);
+    process.exitCode = 1;
   })
+  .then(reportProblems)
   .finally(() => process.stdout.write('', () => process.exit()));

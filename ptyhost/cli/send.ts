@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
 import { typist } from '../client/typist';
-import { ID_HELP, type JsonOption, openLink, print, verb } from './verb';
+import { type JsonOption, locate, print, terminalVerb } from './verb';
 
 export function addSend(program: Command): void {
-  verb(program, 'send', 'type into a terminal')
-    .argument('<id>', ID_HELP)
+  terminalVerb(program, 'send', 'type into a terminal')
     .argument('[text...]', 'what to type; - reads standard input')
     .option('--enter', 'press Enter afterwards')
     .action(
@@ -15,8 +14,7 @@ export function addSend(program: Command): void {
         command: Command,
       ) => {
         if (words.length === 0 && !options.enter) command.error('error: give the text to type, or --enter');
-        const link = await openLink();
-        const { id } = await link.request('terminal/find', { terminal: reference });
+        const { id, link } = await locate(reference);
         const type = typist(link, id);
         const text = words.join(' ');
         let bytes = 0;

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { hostStatus } from '../client/status';
+import { inert } from '../protocol/text';
 import { stateFolder } from '../system/paths';
-import { inert, type JsonOption, print, verb } from './verb';
+import { type JsonOption, print, verb } from './verb';
 
 export function addStatus(program: Command): void {
   verb(program, 'status', 'show the host and the keepers; starts nothing').action(

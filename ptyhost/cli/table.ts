@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { inert } from './verb';
+import { inert } from '../protocol/text';
 
 const PLAIN = /^[ -~]*$/;
 const widthOf = (text: string) => (PLAIN.test(text) ? text.length : stringWidth(text));

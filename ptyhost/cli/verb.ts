@@ -2,23 +2,45 @@
 import type { Command } from 'commander';
 import { Link } from '../client/link';
 import { install } from '../client/stage';
+import type { Collection } from '../protocol/terminal';
+import { inert } from '../protocol/text';
 import { stateFolder } from '../system/paths';
 
-export const ID_HELP = 'an id, a unique prefix of one, or a name';
+export const FRESH_HELP = 'start without the old screen';
 
 export interface JsonOption {
   json?: boolean;
 }
 
+let link: Link | undefined;
+
 export function verb(program: Command, name: string, summary: string): Command {
   return program.command(name).description(summary).option('--json', 'print the result as JSON');
+}
+
+export function terminalVerb(program: Command, name: string, summary: string): Command {
+  return verb(program, name, summary).argument('<id>', 'an id, a unique prefix of one, or a name');
 }
 
 /** Stages this build first, so that the newest Holdfast on the machine is the one that serves. */
 export async function openLink(): Promise<Link> {
   const folder = stateFolder();
   await install(folder, __dirname);
-  return new Link(folder);
+  link = new Link(folder);
+  return link;
+}
+
+/** Later requests use the id, so that one repeated after a host's death cannot find another terminal of that name. */
+export async function locate(reference: string, prefer?: Collection) {
+  const link = await openLink();
+  const terminal = await link.request('terminal/find', { terminal: reference, prefer });
+  return { link, terminal, id: terminal.id };
+}
+
+/** Tells the user what has gone wrong in the background since they last heard. */
+export async function reportProblems(): Promise<void> {
+  const problems = await link?.current?.request('host/problems', {}).catch(() => []);
+  problems?.forEach(warn);
 }
 
 /** Prints `value` as JSON if asked to, and otherwise the text, if there is any. */
@@ -27,7 +49,9 @@ export function print({ json }: JsonOption, value: unknown, text = ''): void {
   if (output) process.stdout.write(`${output}\n`);
 }
 
-/** Names and paths are anyone's text, and must not act on the user's terminal or break a line. */
-export function inert(text: string): string {
-  return text.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, '\ufffd');
+/** One line on standard error. */
+export function warn(message: string): void {
+  process.stderr.write(`holdfast: ${inert(message.trim().replace(/\s*\n\s*/g, ' '))}\n`);
 }
+
+export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;

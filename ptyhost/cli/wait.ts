@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { HoldfastError } from '../protocol/errors';
 import type { Ending } from '../protocol/terminal';
-import { ID_HELP, type JsonOption, openLink, print, verb } from './verb';
+import { type JsonOption, locate, print, terminalVerb } from './verb';
 
 /** The longest that a timer can run. */
 const MAX_TIMEOUT_SECONDS = 2_147_483;
@@ -22,8 +22,7 @@ function parseSeconds(text: string): number {
 }
 
 async function wait(reference: string, options: Options): Promise<void> {
-  const link = await openLink();
-  const { id: terminal } = await link.request('terminal/find', { terminal: reference });
+  const { id: terminal, link } = await locate(reference);
   if (options.text !== undefined) {
     print(options, await link.request('terminal/waitForText', { terminal, pattern: options.text }));
     return;
@@ -40,8 +39,7 @@ async function wait(reference: string, options: Options): Promise<void> {
 }
 
 export function addWait(program: Command): void {
-  verb(program, 'wait', 'block until something happens in a terminal')
-    .argument('<id>', ID_HELP)
+  terminalVerb(program, 'wait', 'block until something happens in a terminal')
     .addOption(new Option('--exit', 'until the program ends; exits with its code').conflicts('text'))
     .option('--text <regex>', 'until the text is on the screen')
     .option('--timeout <seconds>', 'give up, and exit with 124', parseSeconds)

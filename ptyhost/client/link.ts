@@ -10,6 +10,8 @@ const QUICK_MS = 2000;
 
 /** A connection that outlives hosts. It connects when first used. */
 export class Link {
+  /** The live session, if there is one. */
+  current: Session | undefined;
   private next: Promise<Session> | undefined;
   private closed = false;
 
@@ -59,7 +61,9 @@ export class Link {
       const session = await opening(this.folder);
       void session.closed.then(() => {
         this.next = undefined;
+        this.current = undefined;
       });
+      this.current = session;
       this.onSession?.(session);
       return session;
     } catch (error) {

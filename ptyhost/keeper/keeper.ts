@@ -67,7 +67,7 @@ export class Keeper {
       if (!this.leaveIfEmpty()) this.reviver.hostLost();
     });
     const ptys = [...this.ptys.values()].map((pty) => pty.summary);
-    follower.send({ type: 'hello', context: this.context, ptys });
+    follower.send({ type: 'hello', context: this.context, directory: __dirname, ptys });
   }
 
   private dropHost(): void {

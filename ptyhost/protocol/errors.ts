@@ -22,6 +22,14 @@ export const errorCodes = {
   /** The connection ended before the answer came. */
   Disconnected: 14,
   StateFolderUnusable: 15,
+  /** Archived and trashed terminals cannot be changed or started. */
+  ReadOnly: 16,
+  /** The request would end a process, and did not say that it may. */
+  StillRunning: 17,
+  NotConfirmed: 18,
+  /** The stored command lacks a credential, so it cannot be run again. */
+  CommandMasked: 19,
+  UnknownSave: 20,
 } as const;
 
 export type ErrorKind = keyof typeof errorCodes;

@@ -43,7 +43,7 @@ export type ToKeeper =
   | { type: 'release'; pty: string };
 
 export type FromKeeper =
-  | { type: 'hello'; context: string; ptys: PtySummary[] }
+  | { type: 'hello'; context: string; directory: string; ptys: PtySummary[] }
   | { type: 'spawned'; pty: string; pid: number }
   | { type: 'spawnFailed'; pty: string; reason: string }
   /**

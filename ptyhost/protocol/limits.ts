@@ -18,6 +18,7 @@ export const MIN_COLUMNS = 2;
 export const MAX_COLUMNS = 2000;
 export const MAX_ROWS = 1000;
 export const MAX_NAME_LENGTH = 200;
+export const MAX_NOTE_LENGTH = 2000;
 export const MAX_RUNNING_TERMINALS = 2000;
 
 export const DEFAULT_SCROLLBACK = 10_000;

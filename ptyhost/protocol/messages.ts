@@ -1,11 +1,14 @@
 // Every message between a client and the host. Clients import its types alone, so they never load zod.
 import * as z from 'zod';
 import type { Build } from './build';
+import { type Layout, layout } from './layout';
 import { MAX_INPUT_BYTES } from './limits';
 import {
   absolutePath,
+  collection,
   type Ending,
   environment,
+  marks,
   program,
   size,
   type TerminalInfo,
@@ -30,6 +33,30 @@ const input = {
   /** Base64, since input need not be UTF-8. */
   data: z.string().max(Math.ceil(MAX_INPUT_BYTES / 3) * 4),
 };
+
+/** What a child of the caller would inherit. Only a keeper with the same context may start it. */
+const context = z.string().regex(/^[0-9a-f]{12}$/);
+const wake = {
+  context,
+  environment,
+  /** The waker's shell, which a terminal starts unless it was made with a command. */
+  shell: program.omit({ kind: true }),
+  /** Start the shell even so. The terminal is a shell from then on. */
+  asShell: z.boolean().optional(),
+  /** Start without the old screen. */
+  fresh: z.boolean().optional(),
+  size: size.optional(),
+};
+/** The caller has asked the user, so a running process may be ended first. */
+const end = z.boolean().optional();
+
+type Named = Pick<TerminalInfo, 'id' | 'name'>;
+type Unstarted = Named & { cause: string };
+interface SaveInfo {
+  name: string | null;
+  savedAt: number;
+  terminals: number;
+}
 
 export interface HostInfo extends Build {
   protocol: number;
@@ -69,24 +96,24 @@ export const requests = {
   /** With the `id` of a terminal that exists, returns it and starts nothing, so it is safe to repeat. */
   'terminal/create': request<TerminalInfo>()({
     id: terminalId,
-    name: terminalName.optional(),
+    ...marks.partial().shape,
     workspace: z.string().optional(),
     cwd: absolutePath,
     program,
     environment,
     size,
-    /** What a child of the caller would inherit. Only a keeper with the same context may start it. */
-    context: z.string().regex(/^[0-9a-f]{12}$/),
+    context,
   }),
   'terminal/list': request<TerminalInfo[]>()({ all: z.boolean().optional() }),
-  /** Lists active terminals, then sends `terminal/changed` for every change. */
-  'terminal/watch': request<TerminalInfo[]>()({}),
-  'terminal/find': request<TerminalInfo>()({ terminal }),
+  /** Lists terminals, then sends every event but a viewer's. */
+  'terminal/watch': request<TerminalInfo[]>()({ all: z.boolean().optional() }),
+  /** Of several terminals with one name, it takes the one in the collection `prefer`, or else an active one. */
+  'terminal/find': request<TerminalInfo>()({ terminal, prefer: collection.optional() }),
   /** `busy` means that closing it would interrupt something. */
   'terminal/get': request<TerminalInfo & { busy: boolean }>()({ terminal }),
   'terminal/update': request<TerminalInfo>()({
     terminal,
-    name: terminalName.nullable().optional(),
+    ...marks.partial().shape,
     workspace: z.string().optional(),
     detached: z.boolean().optional(),
   }),
@@ -100,6 +127,31 @@ export const requests = {
   'terminal/repaint': request<null>()({ terminal, pid: z.int() }),
   /** Trashes the record and ends the process. Answers once the process is gone. */
   'terminal/close': request<TerminalInfo>()({ terminal }),
+  'terminal/sleep': request<TerminalInfo>()({ terminal }),
+  /** Leaves a running terminal as it is. */
+  'terminal/wake': request<TerminalInfo>()({ terminal, ...wake }),
+  'terminal/move': request<TerminalInfo>()({ terminal, collection, end }),
+  'terminal/delete': request<null>()({ terminal: terminalId, end }),
+  'terminal/lastClosed': request<TerminalInfo>()({ workspace: z.string().optional() }),
+
+  'saves/save': request<SaveInfo>()({ name: terminalName.optional() }),
+  'saves/list': request<SaveInfo[]>()({}),
+  'saves/delete': request<null>()({ name: terminalName }),
+  /** With no name, starts every terminal that was lost. */
+  'saves/restore': request<{ started: TerminalInfo[]; skipped: Unstarted[]; failed: Unstarted[] }>()({
+    name: terminalName.optional(),
+    ...wake,
+  }),
+  /** Ignored while a restored layout waits to be taken. */
+  'layout/set': request<null>()({ workspace: z.string(), layout }),
+  /** Hands over, once, the layout that `saves/restore` brought back for this workspace. */
+  'layout/takeRestored': request<Layout | null>()({ workspace: z.string() }),
+
+  'host/gc': request<{ deleted: Named[]; trashed: Named[]; builds: string[] }>()({
+    dryRun: z.boolean().optional(),
+  }),
+  /** What has gone wrong in the background, such as a damaged file. Each is handed out once, unless `all`. */
+  'host/problems': request<string[]>()({ all: z.boolean().optional() }),
 };
 
 /** From a client to the host. */
@@ -118,6 +170,10 @@ export interface Events {
   /** Follows the last output. */
   'viewer/ended': Ending;
   'terminal/changed': TerminalInfo;
+  'terminal/removed': { id: string };
+  'layout/restored': { workspace: string };
+  /** `host/problems` has news. */
+  'host/problem': Record<string, never>;
 }
 
 export type Method = keyof typeof requests;

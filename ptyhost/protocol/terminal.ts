@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { MAX_COLUMNS, MAX_NAME_LENGTH, MAX_ROWS, MIN_COLUMNS } from './limits';
+import { MAX_COLUMNS, MAX_NAME_LENGTH, MAX_NOTE_LENGTH, MAX_ROWS, MIN_COLUMNS } from './limits';
+import { COLORS } from './look';
 
 export const terminalId = z.string().regex(/^[0-9a-f]{10}$/, 'must be 10 hexadecimal digits');
 
@@ -36,11 +37,13 @@ export const program = z.object({
 export type Program = z.infer<typeof program>;
 
 export const ending = z.object({
-  /** `lost` is a reboot or a dead keeper. `closed` and `stopped` are the user's doing. */
-  reason: z.enum(['exited', 'lost', 'closed', 'stopped']),
+  /** `lost` is a reboot or a dead keeper. `closed`, `slept` and `stopped` are the user's doing. */
+  reason: z.enum(['exited', 'lost', 'closed', 'slept', 'stopped']),
   /** As a shell reports it: 128 plus the number of a fatal signal. */
   exitCode: z.int().nullable(),
   at: z.number(),
+  /** The exit may be part of a shutdown, and then becomes a loss. Gone once the machine has run on. */
+  provisional: z.boolean().optional(),
 });
 export type Ending = z.infer<typeof ending>;
 
@@ -53,13 +56,42 @@ export const tab = z.object({
 });
 export type Tab = z.infer<typeof tab>;
 
+export const collection = z.enum(['active', 'archived', 'trashed']);
+export type Collection = z.infer<typeof collection>;
+
+export const checkout = z.object({ worktree: z.string(), branch: z.string().nullable() });
+export type Checkout = z.infer<typeof checkout>;
+
+/** What the user can put on a terminal. Null clears one. */
+export const marks = z.object({
+  name: terminalName.nullable(),
+  list: terminalName.nullable(),
+  emoji: z.emoji('must be an emoji').max(32, 'must be a single emoji').nullable(),
+  icon: z
+    .string()
+    .regex(/^[a-z0-9-]{1,60}$/, 'must be the name of a codicon, such as rocket')
+    .nullable(),
+  color: z.enum(COLORS, `must be one of ${COLORS.join(', ')}`).nullable(),
+  note: z.string().max(MAX_NOTE_LENGTH, `must have at most ${MAX_NOTE_LENGTH} characters`).nullable(),
+  link: z
+    .string()
+    .max(MAX_NOTE_LENGTH, 'is too long')
+    .regex(/^https?:\/\/[^\s\p{Cc}]+$/iu, 'must be an http or https address')
+    .nullable(),
+});
+
 export const terminalInfo = z.object({
+  ...marks.shape,
+  /** Masking can leave any text here, so it is checked again before it is opened. */
+  link: z.string().nullable(),
   id: terminalId,
   /** The name that the user gave, else the foreground program's. */
   name: z.string(),
   named: z.boolean(),
   state: z.enum(['running', 'sleeping']),
-  collection: z.enum(['active', 'archived', 'trashed']),
+  collection,
+  /** When it came into that collection. */
+  movedAt: z.number(),
   pid: z.int().nullable(),
   cwd: z.string(),
   exitCode: z.int().nullable(),
@@ -73,6 +105,12 @@ export const terminalInfo = z.object({
   detached: z.boolean(),
   /** The foreground program. */
   program: z.string(),
+  /** What its shell is running, or was when the process ended. */
+  command: z.string().nullable(),
+  /** What was running before it last woke, until the user runs something. It is offered, never rerun. */
+  interrupted: z.string().nullable(),
+  git: checkout.nullable(),
+  kind: program.shape.kind,
   /** The file that was started, which tells a tab what shell to pose as. */
   file: z.string(),
   size,

@@ -6,27 +6,36 @@ import { isDeepStrictEqual } from 'node:util';
 import { HoldfastError, messageOf } from '../protocol/errors';
 import { MAX_UNAUTHENTICATED_CONNECTIONS } from '../protocol/limits';
 import type { HostInfo } from '../protocol/messages';
-import { type Settings, settings } from '../protocol/settings';
 import { ensureContent, writePrivate } from '../system/files';
 import type { Log } from '../system/log';
 import { prepareStateFolder, type StateFolder } from '../system/paths';
 import { processes } from '../system/processes';
-import { readSettingsFile } from '../system/settings-file';
+import { collectGarbage } from '../terminals/gc';
+import { Problems } from '../terminals/problems';
 import { Registry } from '../terminals/registry';
+import { Saves } from '../terminals/saves';
 import { type Address, LOOPBACK, readAddress } from '../wire/address';
 import { randomToken } from '../wire/proof';
 import { type Client, Connection, type Handlers } from './connection';
+import { recordHandlers } from './record-handlers';
+import { readSettings } from './settings';
 import { takeOver } from './takeover';
 import { terminalHandlers } from './terminal-handlers';
 import { viewerHandlers } from './viewer-handlers';
+import { watchHandlers } from './watch-handlers';
 
 const IDLE_EXIT_MS = 10_000;
+/** Soon enough for a host that only ever lives until its idle exit. */
+const FIRST_GC_MS = 8000;
+const GC_MS = 60 * 60 * 1000;
 /** A frozen client or keeper never takes its last bytes. */
 const FAREWELL_MS = 500;
 
 /** The host's life: taking the lock, serving, and leaving. */
 export class Host {
+  private readonly problems: Problems;
   private readonly registry: Registry;
+  private readonly saves: Saves;
   private readonly server = createServer({ noDelay: true }, (socket) => this.accept(socket));
   private readonly connections = new Set<Connection>();
   private address: Address | undefined;
@@ -38,7 +47,9 @@ export class Host {
     private readonly info: HostInfo,
     private readonly log: Log,
   ) {
-    this.registry = new Registry(folder, this.readSettings(), log);
+    this.problems = new Problems(log);
+    this.registry = new Registry(folder, readSettings(folder, this.problems), this.problems, log);
+    this.saves = new Saves(this.registry);
   }
 
   /** False if another host serves. */
@@ -49,10 +60,11 @@ export class Host {
     const started = (await processes.startOf(process.pid)) ?? '';
     if (!(await takeOver(this.folder, replace, () => this.onRival()))) return false;
 
-    await this.registry.open();
+    await this.registry.open({ handedOver: replace !== undefined });
     this.address = { port, secret: randomToken(), pid: process.pid, started };
     await this.publish();
     this.watchFolder();
+    this.scheduleGc(FIRST_GC_MS);
     this.registry.events.on('changed', ({ isRunning }) => isRunning || this.checkIdle());
     this.checkIdle();
     this.log(`serving ${this.registry.running.length} running terminals as version ${this.info.version}`);
@@ -69,13 +81,13 @@ export class Host {
     await new Promise(setImmediate);
     const peers = [...this.connections].map(({ peer }) => peer);
     for (const peer of peers) peer.end();
-    await this.registry.store.flush();
+    await this.registry.saveNow();
     const farewells = [
       ...peers.map(({ closed }) => closed),
       ...this.registry.keepers.all.map((keeper) => keeper.flush()),
     ];
     await Promise.race([Promise.all(farewells), new Promise((resolve) => setTimeout(resolve, FAREWELL_MS))]);
-    await this.registry.store.flush();
+    await this.registry.disk.flush();
     process.exit(0);
   }
 
@@ -105,6 +117,8 @@ export class Host {
     return {
       ...terminalHandlers(this.registry, client),
       ...viewerHandlers(this.registry, client),
+      ...watchHandlers(this.registry, this.saves, client),
+      ...recordHandlers(this.registry, this.saves),
       'session/stepDown': () => {
         void this.leave('another host takes over');
         return null;
@@ -117,7 +131,8 @@ export class Host {
     await writePrivate(this.folder.stopped, '').catch((error) => this.log(messageOf(error)));
     const { running } = this.registry;
     await Promise.all(running.map((terminal) => terminal.end('stopped')));
-    await this.registry.store.flush();
+    this.registry.shutdowns.confirm();
+    await this.registry.disk.flush();
     void this.leave('stopped by the user');
     return { stopped: running.length };
   }
@@ -128,7 +143,10 @@ export class Host {
     if (!isIdle()) return;
     this.idleTimer ??= setTimeout(() => {
       this.idleTimer = undefined;
-      if (isIdle()) void this.leave('idle');
+      if (!isIdle()) return;
+      // A shutdown would have reached this process by now.
+      this.registry.shutdowns.confirm();
+      void this.leave('idle');
     }, IDLE_EXIT_MS);
   }
 
@@ -147,7 +165,7 @@ export class Host {
     const onChange = (_event: string, name: string | null) => {
       if (name === basename(this.folder.address)) void this.publish();
       if (name !== basename(this.folder.settings)) return;
-      const next = this.readSettings();
+      const next = readSettings(this.folder, this.problems, this.registry.settings);
       if (!isDeepStrictEqual(next, this.registry.settings)) this.registry.configure(next);
     };
     const report = (error: unknown) => this.log(`cannot watch the state folder: ${messageOf(error)}`);
@@ -159,12 +177,10 @@ export class Host {
     }
   }
 
-  private readSettings(): Settings {
-    try {
-      return settings.parse(readSettingsFile(this.folder));
-    } catch (error) {
-      this.log(messageOf(error));
-      return this.registry?.settings ?? settings.parse({});
-    }
+  private scheduleGc(delay: number): void {
+    setTimeout(
+      () => collectGarbage(this.registry, this.saves, false).finally(() => this.scheduleGc(GC_MS)),
+      delay,
+    );
   }
 }

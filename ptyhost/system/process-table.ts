@@ -2,6 +2,8 @@
 export interface Foreground {
   /** The foreground process group. */
   group: number;
+  /** The group is not the first process's own, so a shell has started it. */
+  isJob: boolean;
   /** The arguments of that group's leader. */
   argv: string[];
   /** The folder of the first process, which for a shell is where the next command runs. */

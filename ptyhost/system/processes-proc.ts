@@ -37,7 +37,7 @@ export const procTable: ProcessTable = {
       const argv = group && (argumentsOf(group) ?? argumentsOf(pid));
       if (!group || !argv) continue;
       const cwd = unless(GONE_OR_HIDDEN, () => readlinkSync(`/proc/${pid}/cwd`));
-      found.set(pid, { group, argv, cwd: cwd?.replace(/ \(deleted\)$/, '') });
+      found.set(pid, { group, isJob: group !== pid, argv, cwd: cwd?.replace(/ \(deleted\)$/, '') });
     }
     return found;
   },

@@ -50,6 +50,7 @@ export const psTable: ProcessTable = {
       if (!first) continue;
       found.set(pid, {
         group: first.group,
+        isJob: first.group !== pid,
         argv: (table.get(first.group) ?? first).argv,
         cwd: folders.get(pid),
       });

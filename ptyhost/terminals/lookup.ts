@@ -1,21 +1,26 @@
 import { HoldfastError } from '../protocol/errors';
+import type { Collection } from '../protocol/terminal';
 import type { Terminal } from './terminal';
 
 /** Finds the one terminal that an id, a name or the start of an id stands for. */
-export function lookUp(terminals: Map<string, Terminal>, reference: string): Terminal {
+export function lookUp(
+  terminals: Map<string, Terminal>,
+  reference: string,
+  prefer: Collection = 'active',
+): Terminal {
   const exact = terminals.get(reference);
   if (exact) return exact;
 
   const all = [...terminals.values()];
   const named = all.filter(({ record }) => record.name === reference);
-  const active = named.filter(({ record }) => record.collection === 'active');
+  const preferred = named.filter(({ record }) => record.collection === prefer);
   // A name is used again and again, and then means the terminal that is most alive.
   const matches = [
-    active.filter(({ isRunning }) => isRunning),
-    active,
+    preferred.filter(({ isRunning }) => isRunning),
+    preferred,
     named,
     all.filter(({ id }) => id.startsWith(reference)),
-    all.filter((terminal) => terminal.record.collection === 'active' && terminal.info.name === reference),
+    all.filter((terminal) => terminal.record.collection === prefer && terminal.name === reference),
   ].find((candidates) => candidates.length > 0);
 
   const [match, other] = matches ?? [];

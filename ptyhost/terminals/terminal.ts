@@ -1,48 +1,67 @@
 import { EventEmitter, once } from 'node:events';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { HoldfastError } from '../protocol/errors';
 import type { PtySummary } from '../protocol/keeper';
 import type { Settings } from '../protocol/settings';
 import type { Ending, Environment, TerminalInfo } from '../protocol/terminal';
+import { checkoutOf } from '../system/git';
 import type { Log } from '../system/log';
-import type { StateFolder } from '../system/paths';
 import type { Foreground } from '../system/process-table';
 import { processes } from '../system/processes';
+import { Activity } from './activity';
 import type { ForegroundWatch } from './foreground-watch';
 import { Display } from './running/display';
 import type { KeeperLink } from './running/keeper-link';
 import { checkFolder, checkProgram, terminalEnvironment } from './running/launch';
 import { LiveLinks } from './running/live-links';
-import { Run, type RunObserver } from './running/run';
-import type { TerminalRecord } from './storage/record';
-import type { Store } from './storage/store';
+import { Run, type RunObserver, type Signal } from './running/run';
+import { storable, type TerminalRecord } from './storage/record';
+import { SavedText } from './storage/saved-text';
+import { type Storage, TerminalFiles } from './storage/terminal-files';
 
 /** What all terminals share. */
-export interface Surroundings {
-  readonly folder: StateFolder;
-  readonly store: Store;
+export interface Surroundings extends Storage {
   readonly foregrounds: ForegroundWatch;
   readonly settings: Settings;
   readonly log: Log;
   changed(terminal: Terminal): void;
+  ended(terminal: Terminal): void;
 }
 
-const programName = (file: string) => basename(file).replace(/^-/, '');
+/** How a terminal's next process starts. */
+export interface Launch extends Pick<TerminalRecord, 'program' | 'cwd' | 'size'> {
+  environment: Environment;
+  interrupted?: string | null;
+  /** Shown above the process's own output. */
+  preface?: string;
+}
+
+/** The reasons for which the user ends a process. */
+export type Intent = Exclude<Ending['reason'], 'exited' | 'lost'>;
 
 /** A durable record, and the process that it has or last had. */
 export class Terminal {
-  readonly events = new EventEmitter<{ output: [Buffer]; ended: [Ending] }>().setMaxListeners(0);
-  /** Stays after the process has ended, so that its screen can still be read. */
+  readonly events = new EventEmitter<{
+    output: [Buffer];
+    signal: [Signal, replayed: boolean];
+    ended: [Ending];
+  }>().setMaxListeners(0);
+  readonly files: TerminalFiles;
+  readonly savedText: SavedText;
+  /** Stays for a while after the process has ended, so that its scrollback can still be read. */
   run: Run | undefined;
-  private foreground: Foreground | undefined;
+  private activity: Activity;
   private readonly links: LiveLinks;
 
   constructor(
     public record: TerminalRecord,
     private readonly around: Surroundings,
   ) {
-    this.links = new LiveLinks(join(around.folder.links, record.id));
+    this.files = new TerminalFiles(record.id, around);
+    this.savedText = new SavedText(this.files, around);
+    this.activity = new Activity(record.program);
+    this.links = new LiveLinks(join(around.folder.links, record.id), around.log);
   }
 
   get id(): string {
@@ -57,17 +76,17 @@ export class Terminal {
     return this.pid !== null;
   }
 
-  get program(): string {
-    return programName(this.foreground?.argv[0] || this.record.program.file);
+  get name(): string {
+    return this.record.name ?? this.activity.program;
   }
 
   get info(): TerminalInfo {
-    const { format, name, program, ...shared } = this.record;
+    const { name, program, runs, ...shared } = this.record;
     const ending = this.isRunning ? null : shared.ending;
     const viewers = [...(this.run?.audience.viewers ?? [])];
     return {
       ...shared,
-      name: name ?? this.program,
+      name: this.name,
       named: name !== null,
       state: this.isRunning ? 'running' : 'sleeping',
       pid: this.pid,
@@ -76,7 +95,8 @@ export class Terminal {
       viewers: viewers.length,
       tabs: viewers.flatMap(({ attachment }) => attachment.tab ?? []),
       agent: null,
-      program: this.program,
+      program: this.activity.program,
+      kind: program.kind,
       file: program.file,
       size: this.run?.size ?? shared.size,
     };
@@ -87,53 +107,73 @@ export class Terminal {
     if (this.run?.isAlive) return this.run;
     throw new HoldfastError(
       'NotRunning',
-      `The terminal ${this.id} has no process any more. Start a new one.`,
+      `The terminal ${this.id} has no process. Start it with holdfast wake.`,
     );
   }
 
-  async start(findKeeper: () => Promise<KeeperLink>, caller: Environment): Promise<void> {
-    const { id, cwd, program, size } = this.record;
-    const environment = terminalEnvironment(caller, { id, cwd, bin: this.around.folder.bin });
+  checkWritable(): void {
+    const { id, collection } = this.record;
+    if (collection === 'active') return;
+    const remedy = collection === 'archived' ? 'unarchive' : 'untrash';
+    throw new HoldfastError(
+      'ReadOnly',
+      `The terminal ${id} is ${collection}, so it is read-only. Run holdfast ${remedy} first.`,
+    );
+  }
+
+  /** The record changes only once the process has started. */
+  async start(
+    findKeeper: () => Promise<KeeperLink>,
+    { environment: caller, preface, ...launch }: Launch,
+  ): Promise<void> {
+    const { program, cwd, size } = launch;
+    const environment = terminalEnvironment(caller, { id: this.id, cwd, bin: this.around.folder.bin });
     checkFolder(cwd);
     checkProgram(program.file, cwd, environment);
     const keeper = await findKeeper();
-    Object.assign(
-      environment,
-      this.tolerate(() => this.links.create(environment)),
+    Object.assign(environment, this.links.create(environment));
+    const changes = { interrupted: null, ...launch, runs: this.record.runs + 1, ending: null, command: null };
+    const run = this.newRun(keeper, `${this.id}.${changes.runs}`, size);
+    const start = { file: program.file, args: program.args, cwd, environment, size };
+    await run.spawn(JSON.stringify({ ...this.record, ...changes }), start, preface, () =>
+      this.begin(run, changes),
     );
-    this.run = this.newRun(keeper, id);
-    await this.run.spawn(JSON.stringify(this.record), {
-      file: program.file,
-      args: program.args,
-      cwd,
-      environment,
-      size,
+  }
+
+  /** `label` is the record as the process was started, with nothing masked. */
+  adopt(keeper: KeeperLink, { pty, pid }: PtySummary, label: TerminalRecord): Promise<void> {
+    const { program, runs, cwd } = label;
+    const unsaved = runs > this.record.runs;
+    // The last host may have stored the user's close, and died before it had told the keeper.
+    const ending = unsaved || this.record.ending?.reason === 'lost' ? null : this.record.ending;
+    const run = this.newRun(keeper, pty, label.size);
+    this.activity = new Activity(program);
+    return run.adopt(pid, () => {
+      this.begin(run, { program, runs, ending, ...(unsaved && { cwd }) });
+      if (ending && ending.reason !== 'exited') void this.hangUp();
     });
-    this.run.audience.showProgram(this.program);
-    void this.around.store.save(this.record);
   }
 
-  async adopt(keeper: KeeperLink, { pty, pid }: PtySummary): Promise<void> {
-    const { ending } = this.record;
-    if (ending?.reason === 'lost') void this.update({ ending: null });
-    this.run = this.newRun(keeper, pty);
-    await this.run.adopt(pid);
-    this.run.audience.showProgram(this.program);
-    this.around.foregrounds.markStale(this);
-    // The last host stored the user's close, and died before it had told the keeper.
-    if (ending?.reason === 'closed' || ending?.reason === 'stopped') await this.hangUp();
-  }
-
-  /** Says whether the change reached the disk. */
+  /** Says whether the change reached the disk. One that did not is tried again. */
   update(changes: Partial<TerminalRecord>): Promise<boolean> {
     this.record = { ...this.record, ...changes };
     this.around.changed(this);
-    return this.around.store.save(this.record);
+    const { run } = this;
+    return this.files.saveRecord(
+      () => storable(this.record, this.around.settings),
+      // Until an exit is on disk, the keeper is the only one who is sure to remember it.
+      ({ ending }) => typeof ending?.exitCode === 'number' && run?.releaseIfEnded(),
+    );
   }
 
-  /** Stores the user's wish first, so that it holds whatever happens next. */
-  async end(reason: 'closed' | 'stopped', changes: Partial<TerminalRecord> = {}): Promise<void> {
-    const ending = this.isRunning ? { reason, exitCode: null, at: Date.now() } : this.record.ending;
+  /** Stores the user's wish first, so that it holds whatever happens next. It also overrules a loss. */
+  async end(reason: Intent, changes: Partial<TerminalRecord> = {}): Promise<void> {
+    const { ending: last } = this.record;
+    const wish = { reason, exitCode: null, at: Date.now() };
+    const ending =
+      !last || this.isRunning
+        ? wish
+        : { ...last, reason: last.reason === 'lost' ? reason : last.reason, provisional: undefined };
     await this.update({ ...changes, ending });
     await this.hangUp();
     await this.ended();
@@ -145,78 +185,84 @@ export class Terminal {
     return ending;
   }
 
-  text(options: { scrollback?: boolean }): string {
-    this.run?.scheduleUpkeep();
-    return this.run?.display.use((screen) => screen.text(options)) ?? '';
-  }
-
   /** Whether ending it would interrupt something. */
   async isBusy(): Promise<boolean> {
     await this.around.foregrounds.refresh([this]);
-    const { pid, record } = this;
-    if (pid === null) return false;
-    // Another name is a program in the foreground, or one that the shell has become.
-    if (record.program.kind === 'command' || this.program !== programName(record.program.file)) return true;
-    return processes.hasChildren(pid);
+    return this.pid !== null && (!this.activity.isAtPrompt || processes.hasChildren(this.pid));
   }
 
   seeForeground(foreground: Foreground): void {
-    if (isDeepStrictEqual(foreground, this.foreground)) return;
-    this.foreground = foreground;
-    this.run?.audience.showProgram(this.program);
-    if (foreground.cwd && foreground.cwd !== this.record.cwd) void this.update({ cwd: foreground.cwd });
-    else this.around.changed(this);
+    const { activity, record } = this;
+    const { program } = activity;
+    activity.foreground = foreground;
+    this.run?.audience.showProgram(activity.program);
+    if (activity.program !== program) this.around.changed(this);
+    const cwd = foreground.cwd ?? record.cwd;
+    // A command that the user is ending stays on record, to be offered again.
+    const command = record.ending ? record.command : activity.command;
+    this.revise({ cwd, command, interrupted: command ? null : record.interrupted });
+    void checkoutOf(cwd).then((git) => cwd === this.record.cwd && this.revise({ git }));
   }
 
-  /** Records that the process is gone, and returns whether that reached the disk. */
-  recordEnding(exitCode: number | null, at: number): Promise<boolean> {
+  /** The exit code is null when the process was lost with its keeper. */
+  recordEnding(exitCode: number | null, at: number): void {
     const reason = this.record.ending?.reason ?? (exitCode === null ? 'lost' : 'exited');
-    const ending = { reason, exitCode, at };
-    this.around.log(`terminal ${this.id} ended: ${reason}, code ${exitCode}`);
-    this.foreground = undefined;
-    this.tolerate(() => this.links.remove());
-    const saved = this.update({ ending, size: this.run?.size ?? this.record.size });
+    const ending: Ending = { reason, exitCode, at, ...(reason === 'exited' && { provisional: true }) };
+    this.activity = new Activity(this.record.program);
+    this.links.remove();
+    if (this.run) this.savedText.save(this.run.display);
+    void this.update({ ending, size: this.run?.size ?? this.record.size });
     this.run?.audience.end(ending);
     this.events.emit('ended', ending);
-    return saved;
+    this.around.ended(this);
+  }
+
+  private begin(run: Run, changes: Partial<TerminalRecord>): void {
+    this.run?.releaseIfEnded();
+    if (this.record.runs !== changes.runs)
+      this.activity = new Activity(changes.program ?? this.record.program);
+    this.run = run;
+    this.revise(changes);
+    run.audience.showProgram(this.activity.program);
+    this.around.foregrounds.markStale(this);
+  }
+
+  private revise(changes: Partial<TerminalRecord>): void {
+    if (!isDeepStrictEqual({ ...this.record, ...changes }, this.record)) void this.update(changes);
   }
 
   private async hangUp(): Promise<void> {
     await this.around.foregrounds.refresh([this]);
-    if (this.run?.isAlive) this.run.end(this.foreground?.group);
+    if (this.run?.isAlive) this.run.end(this.activity.foreground?.group);
   }
 
-  private newRun(keeper: KeeperLink, pty: string): Run {
+  private newRun(keeper: KeeperLink, pty: string, size: Launch['size']): Run {
     const { settings, log, foregrounds } = this.around;
     const observer: RunObserver = {
       viewersChanged: () => {
         run.scheduleUpkeep();
         this.around.changed(this);
       },
-      userMoved: (environment) => this.tolerate(() => this.links.retarget(environment)),
-      output: (bytes) => {
+      userMoved: (environment) => this.links.retarget(environment),
+      output: (bytes, replayed) => {
         foregrounds.markStale(this);
+        if (!replayed) this.savedText.take(bytes);
         this.events.emit('output', bytes);
       },
-      signal: () => undefined,
-      // Until the exit is on disk, the keeper is the only one who knows of it.
-      ended: async (exitCode, at) => {
-        if (await this.recordEnding(exitCode, at)) run.release();
+      signal: (signal, replayed) => {
+        this.activity.take(signal);
+        this.events.emit('signal', signal, replayed);
+      },
+      screenChanged: () => {
+        this.savedText.save(run.display);
+        this.revise({ size: run.size });
+      },
+      ended: (exitCode, at) => {
+        log(`process ${run.pid} ended with code ${exitCode}`);
+        this.recordEnding(exitCode, at);
       },
     };
-    const run = new Run(keeper, pty, new Display(this.record.size, settings, log), observer);
+    const run = new Run(keeper, pty, new Display(size, settings, log), observer);
     return run;
-  }
-
-  /** Links are a convenience, so a full disk costs them and not the terminal. */
-  private tolerate<T>(action: () => T): T | undefined {
-    try {
-      return action();
-    } catch (error) {
-      this.around.log(
-        `terminal ${this.id}: cannot change its links: ${(error as NodeJS.ErrnoException).code}`,
-      );
-      return undefined;
-    }
   }
 }

@@ -1,19 +1,17 @@
-import { StringDecoder } from 'node:string_decoder';
-import { stripVTControlCharacters } from 'node:util';
 import { HoldfastError } from '../protocol/errors';
+import { plainTextOf } from './last-screen';
+import { PassingLines } from './passing-lines';
 import { compilePattern, withinTimeLimit } from './patterns';
 import type { Terminal } from './terminal';
 
 const CHECK_MS = 20;
-/** Output that has scrolled by is searched as well, in pieces of this size that overlap by a long line. */
+/** Output that has scrolled by is searched as well, in pieces of this size. */
 const PIECE_CHARACTERS = 256 * 1024;
-const OVERLAP_CHARACTERS = 4096;
 
 /** Resolves with the first match on the screen, now or later, or in output that only passed over it. */
 export function waitForText(terminal: Terminal, source: string, signal: AbortSignal): Promise<string> {
   const pattern = compilePattern(source, 'm');
-  const decoder = new StringDecoder();
-  let passed = '';
+  const passed = new PassingLines();
   let timer: NodeJS.Timeout | undefined;
 
   return new Promise<string>((resolve, reject) => {
@@ -24,10 +22,7 @@ export function waitForText(terminal: Terminal, source: string, signal: AbortSig
     };
     const search = (text: string) => withinTimeLimit(() => pattern.exec(text)?.[0]);
     const searchPassed = () => {
-      // Only whole lines: the last one is on the screen, and may yet grow.
-      const end = passed.lastIndexOf('\n') + 1;
-      const lines = stripVTControlCharacters(passed.slice(0, end)).replaceAll('\r', '');
-      passed = passed.slice(Math.max(end, passed.length - OVERLAP_CHARACTERS));
+      const lines = passed.take();
       return lines ? search(lines.slice(0, -1)) : undefined;
     };
     const settle = (find: () => string | undefined) => {
@@ -43,13 +38,13 @@ export function waitForText(terminal: Terminal, source: string, signal: AbortSig
     function check() {
       timer = undefined;
       settle(() => {
-        const match = searchPassed() ?? search(terminal.text({ scrollback: false }));
+        const match = searchPassed() ?? search(plainTextOf(terminal, {}));
         if (match !== undefined || terminal.isRunning) return match;
         throw new HoldfastError('NotRunning', `The terminal ${terminal.id} ended before the text appeared.`);
       });
     }
     function onOutput(bytes: Buffer) {
-      passed += decoder.write(bytes);
+      passed.add(bytes);
       timer ??= setTimeout(check, CHECK_MS);
       if (passed.length > PIECE_CHARACTERS) settle(searchPassed);
     }

@@ -57,7 +57,7 @@ describe('ptys and queues', () => {
       await box.run(['wait', id, '--exit']);
       tty.pty.resume();
       await tty.shows(/END code 7/);
-      assert.deepEqual(tty.lines.slice(2, -1), numbers(20_000).map(String));
+      assert.deepEqual(tty.lines.slice(tty.lines.indexOf('1'), -1), numbers(20_000).map(String));
     }),
   );
 

@@ -15,7 +15,8 @@ export class Tty {
     this.pty = spawn(command[0], command.slice(1), { env, cwd, cols: columns, rows, encoding: null });
     this.pid = this.pty.pid;
     this.exited = new Promise((resolve) => this.pty.onExit(({ exitCode }) => resolve(exitCode)));
-    this.emulator.onData((reply) => this.type(reply));
+    const replies = this.emulator.onData((reply) => this.type(reply));
+    this.pty.on('close', () => replies.dispose());
     this.pty.onData((bytes) => {
       this.chunks.push(bytes);
       this.emulator.write(bytes, () => this.changes.emit('change'));

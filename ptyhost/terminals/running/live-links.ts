@@ -5,33 +5,53 @@ import { isAbsolute, join } from 'node:path';
 import { LIVE_VARIABLES } from '../../protocol/live-variables';
 import type { Environment } from '../../protocol/terminal';
 import { PRIVATE_FOLDER } from '../../system/files';
+import type { Log } from '../../system/log';
 
 /** The shorter of Linux's and macOS's limits on the path of a socket. */
 const MAX_SOCKET_PATH_BYTES = 103;
 
+function point({ link, target }: { link: string; target: string }): void {
+  const draft = `${link}.new`;
+  rmSync(draft, { force: true });
+  symlinkSync(target, draft);
+  renameSync(draft, link);
+}
+
 export class LiveLinks {
-  constructor(private readonly directory: string) {}
+  constructor(
+    private readonly directory: string,
+    private readonly log: Log,
+  ) {}
 
   /** Returns the variables that now name links. */
   create(environment: Environment): Environment {
     const targets = this.targetsIn(environment);
-    if (targets.length > 0) mkdirSync(this.directory, { recursive: true, mode: PRIVATE_FOLDER });
-    this.retarget(environment);
-    return Object.fromEntries(targets.map(({ variable, link }) => [variable, link]));
+    const made =
+      targets.length > 0 &&
+      this.tolerate(() => {
+        mkdirSync(this.directory, { recursive: true, mode: PRIVATE_FOLDER });
+        targets.forEach(point);
+      });
+    return made ? Object.fromEntries(targets.map(({ variable, link }) => [variable, link])) : {};
   }
 
   retarget(environment: Environment): void {
-    if (!existsSync(this.directory)) return;
-    for (const { link, target } of this.targetsIn(environment)) {
-      const draft = `${link}.new`;
-      rmSync(draft, { force: true });
-      symlinkSync(target, draft);
-      renameSync(draft, link);
-    }
+    if (existsSync(this.directory)) this.tolerate(() => this.targetsIn(environment).forEach(point));
   }
 
   remove(): void {
-    rmSync(this.directory, { recursive: true, force: true });
+    this.tolerate(() => rmSync(this.directory, { recursive: true, force: true }));
+  }
+
+  /** A full disk costs the links, and not the terminal. */
+  private tolerate(change: () => void): boolean {
+    try {
+      change();
+      return true;
+    } catch (error) {
+      this.log(`cannot change a terminal's links: ${(error as NodeJS.ErrnoException).code}`);
+      return false;
+    }
   }
 
   private targetsIn(environment: Environment) {

@@ -1,5 +1,6 @@
 import { HoldfastError } from '../../protocol/errors';
 import type { PtyStart } from '../../protocol/keeper';
+import type { Settings } from '../../protocol/settings';
 import type { Size } from '../../protocol/terminal';
 import type { ScreenEvent } from '../../screen/events';
 import type { Traits } from '../../screen/traits';
@@ -24,9 +25,11 @@ const ANSWER_SENDER = 'answers';
 export type Signal = Extract<ScreenEvent, { kind: 'bell' | 'osc' }>;
 
 export interface RunObserver extends AudienceObserver {
-  output(bytes: Buffer): void;
-  /** `replayed` signals have reached an earlier host, so they tell state but are no news. */
+  /** What is `replayed` has reached an earlier host, so it tells state but is no news. */
+  output(bytes: Buffer, replayed: boolean): void;
   signal(signal: Signal, replayed: boolean): void;
+  /** At most every few seconds. */
+  screenChanged(): void;
   /** The exit code is null when the keeper died. */
   ended(exitCode: number | null, at: number): void;
 }
@@ -42,6 +45,8 @@ export class Run implements Stage {
   private readonly awaitingAcceptance: (() => void)[] = [];
   private replayedUntil = 0;
   private checkpointed = { entries: 0, offset: 0 };
+  private isScreenUnreported = false;
+  private released = false;
   private upkeep: NodeJS.Timeout | undefined;
 
   constructor(
@@ -59,16 +64,21 @@ export class Run implements Stage {
     return this.phase !== 'ended';
   }
 
-  spawn(label: string, start: PtyStart): Promise<void> {
+  /** `onStarted` is called before any output or exit is reported. */
+  spawn(label: string, start: PtyStart, preface: string | undefined, onStarted: () => void): Promise<void> {
     this.keeper.send({ type: 'spawn', pty: this.pty, label, start });
-    return this.whenStarted();
+    if (preface) {
+      this.display.use((screen) => screen.write(Buffer.from(preface)));
+      this.checkpoint();
+    }
+    return this.whenStarted(onStarted);
   }
 
   /** Rebuilds the screen of a process that an earlier host started. */
-  adopt(pid: number): Promise<void> {
+  adopt(pid: number, onStarted: () => void): Promise<void> {
     this.pid = pid;
     this.keeper.send({ type: 'follow', pty: this.pty });
-    return this.whenStarted();
+    return this.whenStarted(onStarted);
   }
 
   async input(sender: string, sequence: number, bytes: Buffer): Promise<void> {
@@ -95,6 +105,7 @@ export class Run implements Stage {
     // The journal holds no trace of a clear, so only a checkpoint makes it outlast this host.
     this.checkpoint();
     this.audience.repaint();
+    this.progress();
   }
 
   end(foregroundGroup: number | undefined): void {
@@ -102,8 +113,21 @@ export class Run implements Stage {
   }
 
   /** Lets the keeper forget the pty. */
-  release(): void {
+  releaseIfEnded(): void {
+    if (this.isAlive || this.released) return;
+    this.released = true;
     this.keeper.release(this.pty);
+  }
+
+  configure(settings: Settings): void {
+    this.display.configure(settings);
+    this.progress();
+  }
+
+  /** Tells the observer now, if the screen has changed since it last heard. */
+  reportScreen(): void {
+    if (this.isScreenUnreported && this.isAlive) this.observer.screenChanged();
+    this.isScreenUnreported = false;
   }
 
   /** To be called after any use of the screen, which may have woken its emulator. */
@@ -111,9 +135,9 @@ export class Run implements Stage {
     this.upkeep ??= setTimeout(() => inBackground(() => this.keepUp()), UPKEEP_MS).unref();
   }
 
-  private whenStarted(): Promise<void> {
+  private whenStarted(onStarted: () => void): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.started = { resolve, reject };
+      this.started = { resolve: () => resolve(onStarted()), reject };
     });
   }
 
@@ -170,7 +194,7 @@ export class Run implements Stage {
 
   private fail(error: HoldfastError): void {
     this.phase = 'ended';
-    this.release();
+    this.releaseIfEnded();
     this.started?.reject(error);
   }
 
@@ -182,7 +206,7 @@ export class Run implements Stage {
       else if (event.kind !== 'output') this.observer.signal(event, replayed);
     }
     this.progress();
-    this.observer.output(bytes);
+    this.observer.output(bytes, this.display.point.offset <= this.replayedUntil);
   }
 
   private ask(question: Buffer): void {
@@ -194,6 +218,7 @@ export class Run implements Stage {
   }
 
   private progress(): void {
+    this.isScreenUnreported = true;
     this.audience.pump();
     const { entries, offset } = this.display.point;
     const isDue =
@@ -214,6 +239,7 @@ export class Run implements Stage {
   /** One step of background work. A quiet terminal ends up parked, with no timer. */
   private keepUp(): boolean {
     const { display } = this;
+    this.reportScreen();
     const isBusy = display.point.entries !== this.checkpointed.entries;
     if (!isBusy && !display.use((screen) => screen.park())) return false;
     this.upkeep = undefined;

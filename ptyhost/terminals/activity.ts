@@ -1,0 +1,62 @@
+import { basename } from 'node:path';
+import type { Program } from '../protocol/terminal';
+import type { Foreground } from '../system/process-table';
+import { commandLine } from '../system/shell';
+import type { Signal } from './running/run';
+
+const MAX_COMMAND_CHARACTERS = 4096;
+
+const programName = (file: string) => basename(file).replace(/^-/, '');
+
+/** OSC 633 escapes backslashes, semicolons and control characters. */
+function unescapeValue(value: string): string {
+  return value.replace(/\\(\\|x[0-9a-f]{2})/gi, (_, code: string) =>
+    code === '\\' ? code : String.fromCharCode(Number.parseInt(code.slice(1), 16)),
+  );
+}
+
+/** What one process is doing, from the process table and from its shell's marks. */
+export class Activity {
+  foreground: Foreground | undefined;
+  /** The line that the shell said it is running. */
+  private entered: string | undefined;
+  private marked = false;
+
+  constructor(private readonly started: Program) {}
+
+  get program(): string {
+    return programName(this.foreground?.argv[0] || this.started.file);
+  }
+
+  /** Another name is a program in the foreground, or one that the shell has become. */
+  get isAtPrompt(): boolean {
+    return (
+      this.started.kind === 'shell' &&
+      this.program === programName(this.started.file) &&
+      !this.isInJob &&
+      !this.marked
+    );
+  }
+
+  /** What the shell is running, as the user could enter it again. */
+  get command(): string | null {
+    if (this.started.kind !== 'shell' || this.isAtPrompt) return null;
+    const line = this.entered ?? (this.isInJob ? commandLine(this.foreground?.argv ?? []) : null);
+    return line && line.length <= MAX_COMMAND_CHARACTERS ? line : null;
+  }
+
+  take(signal: Signal): void {
+    if (signal.kind !== 'osc' || (signal.code !== 633 && signal.code !== 133)) return;
+    const [mark, value = ''] = signal.data.split(';');
+    if (mark === 'E') this.entered = unescapeValue(value) || undefined;
+    if (mark === 'C') this.marked = true;
+    if (mark === 'D' || mark === 'A') {
+      this.entered = undefined;
+      this.marked = false;
+    }
+  }
+
+  private get isInJob(): boolean {
+    return this.foreground?.isJob ?? false;
+  }
+}

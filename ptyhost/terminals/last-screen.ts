@@ -1,0 +1,27 @@
+// A terminal's text, whether it is running, ended under this host, or only stored.
+import { stripVTControlCharacters } from 'node:util';
+import { savedMark } from './notes';
+import type { Terminal } from './terminal';
+
+export function plainTextOf({ run, savedText, record }: Terminal, { scrollback = false }): string {
+  run?.scheduleUpkeep();
+  if (run) return run.display.use((screen) => screen.text({ scrollback }));
+  const lines = stripVTControlCharacters(savedText.read()?.text ?? '')
+    .trimEnd()
+    .split('\r\n');
+  return lines
+    .slice(scrollback ? 0 : -record.size.rows)
+    .map((line) => line.trimEnd())
+    .join('\n');
+}
+
+/** A sleeping terminal's last screen, marked as saved. Text and colours alone: no mode of the old program. */
+export function savedPictureOf({ run, savedText, record }: Terminal, scrollbackLines: number): string {
+  const { ending } = record;
+  if (!ending) return '';
+  run?.scheduleUpkeep();
+  const saved = run
+    ? { text: run.display.use((screen) => screen.savedText(scrollbackLines)).toString(), savedAt: ending.at }
+    : savedText.read();
+  return (saved?.text ?? '') + savedMark(ending, saved?.savedAt ?? ending.at);
+}
