@@ -3,10 +3,12 @@ import { Command } from 'commander';
 import { isError, messageOf } from '../protocol/errors';
 import { readBuild } from '../system/current';
 import { hasCode } from '../system/files';
+import { agentVerbs } from './agent-verbs';
 import { addAttach } from './attach';
 import { addClose } from './close';
 import { addGc } from './gc';
 import { addHandoff } from './handoff';
+import { historyVerbs } from './history-verbs';
 import { addLs } from './ls';
 import { addMoves } from './move';
 import { addNew } from './new';
@@ -37,6 +39,8 @@ const program = new Command('holdfast')
 for (const add of [
   ...[addNew, addLs, addAttach, addSend, addRead, addWait, addSet],
   ...[addClose, addReopen, addSleep, addWake, addMoves, addSave, addRestore, addGc],
+  ...agentVerbs,
+  ...historyVerbs,
   ...[addStatus, addHandoff, addStop],
 ]) {
   add(program);

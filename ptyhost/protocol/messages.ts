@@ -1,8 +1,11 @@
 // Every message between a client and the host. Clients import its types alone, so they never load zod.
 import * as z from 'zod';
+import { agentRequests } from './agent-messages';
 import type { Build } from './build';
+import { historyRequests } from './history-messages';
 import { type Layout, layout } from './layout';
 import { MAX_INPUT_BYTES } from './limits';
+import { request } from './request';
 import {
   absolutePath,
   collection,
@@ -17,12 +20,7 @@ import {
   terminalName,
   terminalReference,
 } from './terminal';
-
-/** Parameters are validated. Results come from the host, which has proved itself, so they are only typed. */
-const request =
-  <Result>() =>
-  <Shape extends z.ZodRawShape>(shape: Shape) =>
-    ({ params: z.object(shape) }) as { params: z.ZodObject<Shape>; result: Result };
+import { context, wake } from './wake';
 
 const terminal = terminalReference;
 const token = z.string().min(1).max(128);
@@ -34,19 +32,6 @@ const input = {
   data: z.string().max(Math.ceil(MAX_INPUT_BYTES / 3) * 4),
 };
 
-/** What a child of the caller would inherit. Only a keeper with the same context may start it. */
-const context = z.string().regex(/^[0-9a-f]{12}$/);
-const wake = {
-  context,
-  environment,
-  /** The waker's shell, which a terminal starts unless it was made with a command. */
-  shell: program.omit({ kind: true }),
-  /** Start the shell even so. The terminal is a shell from then on. */
-  asShell: z.boolean().optional(),
-  /** Start without the old screen. */
-  fresh: z.boolean().optional(),
-  size: size.optional(),
-};
 /** The caller has asked the user, so a running process may be ended first. */
 const end = z.boolean().optional();
 
@@ -146,6 +131,9 @@ export const requests = {
   'layout/set': request<null>()({ workspace: z.string(), layout }),
   /** Hands over, once, the layout that `saves/restore` brought back for this workspace. */
   'layout/takeRestored': request<Layout | null>()({ workspace: z.string() }),
+
+  ...agentRequests,
+  ...historyRequests,
 
   'host/gc': request<{ deleted: Named[]; trashed: Named[]; builds: string[] }>()({
     dryRun: z.boolean().optional(),

@@ -56,6 +56,20 @@ export const tab = z.object({
 });
 export type Tab = z.infer<typeof tab>;
 
+export const agentInfo = z.object({
+  /** The name of its manifest, such as `claude`. */
+  name: z.string(),
+  /** As people call it, such as `Claude Code`. */
+  label: z.string(),
+  state: z.enum(['working', 'waiting', 'done', 'idle', 'error']),
+  /** What it is doing or asking, such as `Edit invoice.ts`. */
+  step: z.string().nullable(),
+  /** When it came into this state. It stays the same under a new host. */
+  since: z.number(),
+  conversationId: z.string().nullable(),
+});
+export type AgentInfo = z.infer<typeof agentInfo>;
+
 export const collection = z.enum(['active', 'archived', 'trashed']);
 export type Collection = z.infer<typeof collection>;
 
@@ -98,7 +112,7 @@ export const terminalInfo = z.object({
   ending: ending.nullable(),
   viewers: z.int(),
   tabs: z.array(tab),
-  agent: z.null(),
+  agent: agentInfo.nullable(),
   /** The path of a folder or workspace file, or a key for an empty window. Null when the CLI made it. */
   workspace: z.string().nullable(),
   /** Detached on purpose, so no window reopens it by itself. */

@@ -16,7 +16,9 @@ import { Registry } from '../terminals/registry';
 import { Saves } from '../terminals/saves';
 import { type Address, LOOPBACK, readAddress } from '../wire/address';
 import { randomToken } from '../wire/proof';
+import { agentHandlers } from './agent-handlers';
 import { type Client, Connection, type Handlers } from './connection';
+import { historyHandlers } from './history-handlers';
 import { recordHandlers } from './record-handlers';
 import { readSettings } from './settings';
 import { takeOver } from './takeover';
@@ -117,6 +119,8 @@ export class Host {
     return {
       ...terminalHandlers(this.registry, client),
       ...viewerHandlers(this.registry, client),
+      ...agentHandlers(this.registry, client),
+      ...historyHandlers(this.registry),
       ...watchHandlers(this.registry, this.saves, client),
       ...recordHandlers(this.registry, this.saves),
       'session/stepDown': () => {

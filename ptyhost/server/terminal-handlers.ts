@@ -6,7 +6,10 @@ import type { Client, Handlers } from './connection';
 export function terminalHandlers(registry: Registry, client: Client) {
   return {
     'terminal/create': async (request) => (await registry.create(request)).info,
-    'terminal/find': ({ terminal, prefer }) => registry.find(terminal, prefer).info,
+    'terminal/find': async ({ terminal, prefer }) => {
+      await registry.foregrounds.refreshStale();
+      return registry.find(terminal, prefer).info;
+    },
     'terminal/get': async ({ terminal: reference }) => {
       const terminal = registry.find(reference);
       const busy = await terminal.isBusy();

@@ -12,6 +12,7 @@ import { lookUp } from './lookup';
 import type { Problems } from './problems';
 import type { KeeperLink } from './running/keeper-link';
 import { Keepers } from './running/keepers';
+import type { Signal } from './running/run';
 import { Shutdowns } from './shutdowns';
 import { Disk } from './storage/disk';
 import { newRecord, terminalRecord } from './storage/record';
@@ -24,7 +25,14 @@ const MAX_REMEMBERED_RUNS = 100;
 
 /** Every terminal on this machine. */
 export class Registry implements Surroundings {
-  readonly events = new EventEmitter<{ changed: [Terminal]; removed: [id: string] }>().setMaxListeners(0);
+  readonly events = new EventEmitter<{
+    changed: [Terminal];
+    /** What is `replayed` has reached an earlier host, so it is no news. */
+    signal: [Terminal, Signal, replayed: boolean];
+    printed: [Terminal];
+    ended: [Terminal];
+    removed: [id: string];
+  }>().setMaxListeners(0);
   readonly keepers = new Keepers((keeper) => this.adoptAll(keeper));
   readonly foregrounds = new ForegroundWatch();
   readonly shutdowns = new Shutdowns(() => this.all);
@@ -102,7 +110,16 @@ export class Registry implements Surroundings {
     if (this.terminals.has(terminal.id)) this.events.emit('changed', terminal);
   }
 
+  signalled(terminal: Terminal, signal: Signal, replayed: boolean): void {
+    this.events.emit('signal', terminal, signal, replayed);
+  }
+
+  printed(terminal: Terminal): void {
+    this.events.emit('printed', terminal);
+  }
+
   ended(terminal: Terminal): void {
+    this.events.emit('ended', terminal);
     this.shutdowns.watch();
     if (terminal.run) this.remembered.add(terminal);
     const [oldest] = this.remembered;

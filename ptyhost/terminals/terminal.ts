@@ -26,6 +26,8 @@ export interface Surroundings extends Storage {
   readonly settings: Settings;
   readonly log: Log;
   changed(terminal: Terminal): void;
+  signalled(terminal: Terminal, signal: Signal, replayed: boolean): void;
+  printed(terminal: Terminal): void;
   ended(terminal: Terminal): void;
 }
 
@@ -44,7 +46,6 @@ export type Intent = Exclude<Ending['reason'], 'exited' | 'lost'>;
 export class Terminal {
   readonly events = new EventEmitter<{
     output: [Buffer];
-    signal: [Signal, replayed: boolean];
     ended: [Ending];
   }>().setMaxListeners(0);
   readonly files: TerminalFiles;
@@ -247,11 +248,12 @@ export class Terminal {
       output: (bytes, replayed) => {
         foregrounds.markStale(this);
         if (!replayed) this.savedText.take(bytes);
+        if (!replayed) this.around.printed(this);
         this.events.emit('output', bytes);
       },
       signal: (signal, replayed) => {
         this.activity.take(signal);
-        this.events.emit('signal', signal, replayed);
+        this.around.signalled(this, signal, replayed);
       },
       screenChanged: () => {
         this.savedText.save(run.display);

@@ -13,7 +13,7 @@ const asker = (query) =>
 const answerColour = (tty, colour) =>
   tty.emulator.parser.registerOscHandler(
     11,
-    (data) => data === '?' && !tty.type(`\x1b]11;rgb:${colour}\x1b\\`),
+    (data) => data === '?' && !tty.emulator.input(`\x1b]11;rgb:${colour}\x1b\\`, false),
   );
 
 async function attached(box, id, options = {}) {

@@ -5,17 +5,22 @@ import { until } from './until';
 
 /** Every stored file but Holdfast's own code, by its path within the machine's folder. */
 export function storedFiles(box) {
-  const entries = unless(['ENOENT'], () => readdirSync(box.folder.machine, { recursive: true, withFileTypes: true }));
+  const entries = unless(['ENOENT'], () =>
+    readdirSync(box.folder.machine, { recursive: true, withFileTypes: true }),
+  );
   return (entries ?? [])
     .filter((entry) => entry.isFile())
     .map((entry) => relative(box.folder.machine, join(entry.parentPath, entry.name)))
     .filter((path) => !path.startsWith('builds/'));
 }
 
-export const readStored = (box, path) => unless(['ENOENT'], () => readFileSync(join(box.folder.machine, path), 'utf8')) ?? '';
+export const readStored = (box, path) =>
+  unless(['ENOENT'], () => readFileSync(join(box.folder.machine, path), 'utf8')) ?? '';
 
 export const writeStored = (box, path, content) => writeFileSync(join(box.folder.machine, path), content);
 
-export const filesHolding = (box, text) => storedFiles(box).filter((path) => (path + readStored(box, path)).includes(text));
+export const filesHolding = (box, text) =>
+  storedFiles(box).filter((path) => (path + readStored(box, path)).includes(text));
 
-export const whenStored = (box, path, text) => until(`${path} holds ${text}`, () => readStored(box, path).includes(text));
+export const whenStored = (box, path, text) =>
+  until(`${path} holds ${text}`, () => readStored(box, path).includes(text));

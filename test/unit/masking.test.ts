@@ -27,6 +27,11 @@ describe('masking', () => {
   it('sees through colours and across arguments', () => {
     const coloured = `${GITHUB_TOKEN.slice(0, 9)}\x1b[31m${GITHUB_TOKEN.slice(9)}\x1b[0m ok`;
     assert.equal(maskColored(coloured), `${'*'.repeat(9)}\x1b[31m${'*'.repeat(31)}\x1b[0m ok`);
-    assert.deepEqual(maskParts(['run', '--token', 'hunter22', 'a b'], ' '), ['run', '--token', '********', 'a b']);
+    assert.deepEqual(maskParts(['run', '--token', 'hunter22', 'a b'], ' '), [
+      'run',
+      '--token',
+      '********',
+      'a b',
+    ]);
   });
 });
