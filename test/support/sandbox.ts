@@ -136,7 +136,10 @@ export class Sandbox {
   /** Fails if `holdfast stop` leaves a process behind. */
   async dispose() {
     for (const link of this.links) link.close();
-    for (const tty of this.ttys) tty.pty.kill('SIGKILL');
+    for (const tty of this.ttys) {
+      if (!tty.silent) tty.pty.kill('SIGKILL');
+      tty.silence();
+    }
     try {
       await this.run(['stop']);
       await until('no process is left', () => this.processes.length === 0, 8000).catch(() =>

@@ -1,9 +1,7 @@
 import { EventEmitter, once } from 'node:events';
-import { writeSync } from 'node:fs';
 import { Unicode11Addon } from '@xterm/addon-unicode11';
 import { Terminal } from '@xterm/headless';
 import { spawn } from 'node-pty';
-import { unless } from '../../ptyhost/system/files';
 
 /** A program on a real pty, with a real emulator in front of it that answers its queries. */
 export class Tty {
@@ -17,10 +15,8 @@ export class Tty {
     this.pty = spawn(command[0], command.slice(1), { env, cwd, cols: columns, rows, encoding: null });
     this.pid = this.pty.pid;
     this.exited = new Promise((resolve) => this.pty.onExit(({ exitCode }) => resolve(exitCode)));
-    const replies = this.emulator.onData((reply) =>
-      unless(['EBADF', 'EIO'], () => writeSync(this.pty.fd, reply)),
-    );
-    this.pty.on('close', () => replies.dispose());
+    this.emulator.onData((reply) => this.type(reply));
+    this.pty.on('close', () => this.silence());
     this.pty.onData((bytes) => {
       this.chunks.push(bytes);
       this.emulator.write(bytes, () => this.changes.emit('change'));
@@ -49,7 +45,13 @@ export class Tty {
   }
 
   type(input) {
-    this.pty.write(input);
+    if (!this.silent) this.pty.write(input);
+  }
+
+  /** node-pty would go on writing to a descriptor that it has closed. */
+  silence() {
+    this.silent = true;
+    this.pty._writeStream._writeQueue.length = 0;
   }
 
   resize(columns, rows) {
