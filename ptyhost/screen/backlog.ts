@@ -47,25 +47,19 @@ export class Backlog {
     const canSkip = () => this.flowing.lines - (this.flowing.list[0]?.lines ?? 0) >= enough;
     const isFull = () => this.drawing.bytes > MAX_DRAWING_BYTES || this.flowing.bytes > MAX_FLOWING_BYTES;
     for (let budget = 2 * added; budget > 0 && (isFull() || (canSkip() && this.drawing.bytes > 0)); ) {
-      budget -= this.emulateNext();
+      budget -= this.emulateNext(budget);
     }
     if (this.drawing.bytes > 0 || !canSkip()) return;
     const emulator = this.emulator();
     while (canSkip()) {
       if (emulator.scrollsWhole) emulator.write(penAfter([this.flowing.shift().bytes]));
-      else this.emulateNext();
+      else this.emulateNext(0);
     }
   }
 
   /** Emulates about `budget` bytes, or all. */
   catchUp(budget = Number.POSITIVE_INFINITY): void {
-    let left = budget;
-    while (left > 0 && this.drawing.bytes > 0) left -= this.emulateNext();
-    while (left > 0 && !this.isEmpty) {
-      const step = this.flowing.takeFirst(STEP_BYTES);
-      this.emulator().writeLines(step);
-      left -= step.length;
-    }
+    for (let left = budget; left > 0 && !this.isEmpty; ) left -= this.emulateNext(STEP_BYTES);
   }
 
   /**
@@ -75,7 +69,7 @@ export class Backlog {
   shortCut(rows: number): Buffer | undefined {
     const wanted = 2 * rows + 2;
     if (this.flowing.lines < 4 * wanted) return undefined;
-    while (this.drawing.bytes > 0) this.emulateNext();
+    while (this.drawing.bytes > 0) this.emulateNext(STEP_BYTES);
     if (!this.emulator().scrollsWhole) return undefined;
     const earlier = this.flowing.list.map((run) => run.bytes);
     let first = earlier.length;
@@ -85,9 +79,13 @@ export class Backlog {
     return Buffer.concat([penAfter([...earlier, last.subarray(0, cut)]), last.subarray(cut)]);
   }
 
-  private emulateNext(): number {
-    const { bytes } = (this.drawing.bytes > 0 ? this.drawing : this.flowing).shift();
-    this.emulator().write(bytes);
+  /** Emulates a run, with those that flow on from it up to about `most` bytes. Returns how many. */
+  private emulateNext(most: number): number {
+    const runs = this.drawing.bytes > 0 ? this.drawing : this.flowing;
+    const first = runs.shift();
+    const bytes = first.flowing ? Buffer.concat([first.bytes, ...runs.takeFlowing(most)]) : first.bytes;
+    if (first.flowing) this.emulator().writeLines(bytes);
+    else this.emulator().write(bytes);
     this.distrust -= bytes.length;
     return bytes.length;
   }
@@ -142,12 +140,11 @@ class Runs {
     return run;
   }
 
-  /** At least one run, and no more than reach `length`. */
-  takeFirst(length: number): Buffer {
-    const left = Math.max(this.bytes - length, 0);
+  takeFlowing(most: number): Buffer[] {
+    const left = this.bytes - most;
     const taken: Buffer[] = [];
-    while (this.bytes > left) taken.push(this.shift().bytes);
-    return Buffer.concat(taken);
+    while (this.bytes > left && this.list[0]?.flowing) taken.push(this.shift().bytes);
+    return taken;
   }
 
   takeAll(): Run[] {

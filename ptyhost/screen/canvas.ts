@@ -168,14 +168,15 @@ export class Canvas {
 
 /**
  * Makes painted rows safe for another width. A blank end of several colours is painted by moving
- * the cursor, which would erase a character of a row that now ends at the edge.
+ * the cursor, which would erase a character of a row that now ends at the edge. The last row is left
+ * as it is, since it always has today's width.
  */
 export function forAnyWidth(painted: Buffer): Buffer {
   if (!painted.includes('X\x1b[')) return painted;
-  const blanks = /\x1b\[\d+X\x1b\[(\d+)C(?=((?:\x1b\[[\d;]*[mXCK])*\r\n)?)/g;
+  const blanks = /\x1b\[\d+X\x1b\[(\d+)C(?=(?:\x1b\[[\d;]*[mXCK])*(\r\n|[^\x1b]|\x1b\]))/g;
   const text = painted
     .toString('latin1')
-    .replace(blanks, (_, count, endsLine) => (endsLine ? '' : ' '.repeat(count)));
+    .replace(blanks, (_, count, next) => (next === '\r\n' ? '' : ' '.repeat(count)));
   return Buffer.from(text, 'latin1');
 }
 

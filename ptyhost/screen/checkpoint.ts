@@ -1,7 +1,8 @@
 import { crc32 } from 'node:zlib';
 import type { Size } from '../protocol/terminal';
+import { type Block, owned } from './blocks';
 import type { Frozen } from './emulator';
-import { type Block, type HistoryState, owned } from './history';
+import type { HistoryState } from './history';
 import type { Run, ScannerState } from './scanner';
 import type { Settings } from './settings';
 import type { Traits } from './traits';

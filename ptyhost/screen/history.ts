@@ -1,17 +1,16 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import {
+  BLOCK_BYTES,
+  BLOCK_ROWS,
+  type Block,
+  pack,
+  type Rows,
+  rowsOf,
+  shapesOf,
+  unpack,
+  WRAPPED,
+} from './blocks';
 import { Canvas, forAnyWidth, type Seam } from './canvas';
 import type { Line } from './xterm';
-
-/**
- * Rows that have scrolled off, as the bytes that paint them. A row's bytes end with what leads to
- * the next row. Blocks never change, so a checkpoint only copies them.
- */
-export interface Block {
-  /** Deflated: the start of each row as 32 bits, then the rows. */
-  packed: Buffer;
-  /** For each row, 16 bits: the cells that it takes, and `WRAPPED`. */
-  shapes: Buffer;
-}
 
 export interface HistoryState {
   limit: number;
@@ -26,10 +25,6 @@ export interface HistoryState {
   seam: Seam;
 }
 
-const WRAPPED = 0x8000;
-/** Large enough to compress well, and small enough to open in a fraction of a millisecond. */
-const BLOCK_BYTES = 64 * 1024;
-const BLOCK_ROWS = 2048;
 /** A line of more rows than this is cut in two when the width changes. */
 const MAX_REFLOWED_ROWS = 2000;
 
@@ -123,17 +118,12 @@ export class History {
   paint(count = this.stored, columns = this.columns): Buffer {
     let wanted = Math.min(count, this.stored);
     const parts: Buffer[] = [];
-    const take = (text: Buffer, rows: number, startOf: (row: number) => number) => {
-      parts.unshift(wanted < rows ? text.subarray(startOf(rows - wanted)) : text);
-      wanted -= rows;
+    const take = ({ text, starts }: Rows) => {
+      parts.unshift(text.subarray(starts[Math.max(starts.length - wanted, 0)] ?? text.length));
+      wanted -= starts.length;
     };
-    if (wanted > 0)
-      take(this.open.canvas.painted, this.open.starts.length, (row) => this.open.starts[row] ?? 0);
-    for (const block of this.blocks.toReversed()) {
-      if (wanted <= 0) break;
-      const { index, text } = unpack(block);
-      take(text, rowsOf(block), (row) => index.readUInt32LE(row * 4));
-    }
+    take(this.openRows());
+    for (const block of this.blocks.toReversed()) if (wanted > 0) take(unpack(block));
     const painted = Buffer.concat(parts);
     return this.state.reflowed || columns !== this.columns ? forAnyWidth(painted) : painted;
   }
@@ -153,14 +143,13 @@ export class History {
 
   /** Compresses the newest rows too. */
   seal(): void {
-    const block = this.pack();
-    if (block) this.blocks.push(block);
+    this.blocks = this.save().blocks;
     this.open = { canvas: new Canvas(), starts: [], shapes: [] };
   }
 
   save(): { state: HistoryState; blocks: Block[] } {
-    const last = this.pack();
-    return { state: this.state, blocks: last ? [...this.blocks, last] : this.blocks };
+    const newest = this.open.starts.length > 0 ? [pack(this.openRows())] : [];
+    return { state: this.state, blocks: [...this.blocks, ...newest] };
   }
 
   private startRow(line: Line | undefined): Canvas | undefined {
@@ -185,21 +174,8 @@ export class History {
     this.trim();
   }
 
-  private pack(): Block | undefined {
-    const { canvas, starts, shapes } = this.open;
-    if (starts.length === 0) return undefined;
-    const index = Buffer.from(Uint32Array.from(starts).buffer);
-    const packed = deflateRawSync(Buffer.concat([index, canvas.painted]), { level: 1 });
-    return { packed: owned(packed), shapes: Buffer.from(Uint16Array.from(shapes).buffer) };
-  }
-
-  private reopen(): void {
-    const block = this.blocks.pop();
-    if (!block) return;
-    const { index, text } = unpack(block);
-    this.open.canvas.write(text);
-    this.open.starts = Array.from({ length: rowsOf(block) }, (_, row) => index.readUInt32LE(row * 4));
-    this.open.shapes = shapesOf(block);
+  private openRows(): Rows {
+    return { ...this.open, text: this.open.canvas.painted };
   }
 
   private takeLast(count: number): void {
@@ -221,41 +197,34 @@ export class History {
     this.setColumns(this.columns);
   }
 
+  /** The rows that can change, which after this include the last. */
   private lastOpenRow(): History['open'] {
-    if (this.open.starts.length === 0) this.reopen();
+    const block = this.open.starts.length === 0 ? this.blocks.pop() : undefined;
+    if (block) {
+      const { text, starts, shapes } = unpack(block);
+      this.open = { canvas: new Canvas(), starts: Array.from(starts), shapes: Array.from(shapes) };
+      this.open.canvas.write(text);
+    }
     return this.open;
   }
 
   private shapes(): number[] {
-    return ([] as number[]).concat(...this.blocks.map(shapesOf), this.open.shapes).slice(this.state.skipped);
+    const all = ([] as number[]).concat(
+      ...this.blocks.map((block) => Array.from(shapesOf(block))),
+      this.open.shapes,
+    );
+    return all.slice(this.state.skipped);
   }
 
   private trim(): void {
     while (this.stored > 1 && this.height - (this.heights?.[0] ?? 1) >= this.state.limit) {
       this.height -= this.heights?.shift() ?? 1;
       this.stored--;
+      this.state.skipped++;
       const [first] = this.blocks;
-      if (++this.state.skipped < (first ? rowsOf(first) : Number.POSITIVE_INFINITY)) continue;
-      this.state.skipped = 0;
+      if (!first || this.state.skipped < rowsOf(first)) continue;
+      this.state.skipped -= rowsOf(first);
       this.blocks.shift();
     }
   }
-}
-
-function rowsOf(block: Block): number {
-  return block.shapes.length / 2;
-}
-
-function shapesOf({ shapes }: Block): number[] {
-  return Array.from(new Uint16Array(owned(shapes).buffer));
-}
-
-function unpack(block: Block): { index: Buffer; text: Buffer } {
-  const bytes = inflateRawSync(block.packed, { chunkSize: BLOCK_BYTES + 16 * 1024 });
-  return { index: bytes, text: bytes.subarray(rowsOf(block) * 4) };
-}
-
-/** A copy that keeps no larger buffer alive. */
-export function owned(bytes: Uint8Array): Buffer {
-  return Buffer.from(new Uint8Array(bytes).buffer);
 }

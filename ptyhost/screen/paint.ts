@@ -8,6 +8,7 @@ import {
   charsetName,
   type Grid,
   hasContent,
+  hasPen,
   type Line,
   visibleLines,
   widthAt,
@@ -67,10 +68,13 @@ function eraseSpaces(line: Line, row: number, end: number): string {
     const start = column;
     const bg = backgroundAt(line, start);
     while (column + 1 < end && isBlank(column + 1) && backgroundAt(line, column + 1) === bg) column++;
-    const blank = `${moveTo(start, row)}\x1b[${column - start + 1}X`;
-    erase += bg ? `${changePen(PLAIN, { fg: 0, bg })}${blank}\x1b[m` : blank;
+    erase += inBackground(bg, `${moveTo(start, row)}\x1b[${column - start + 1}X`);
   }
   return erase;
+}
+
+function inBackground(bg: number, erase: string): string {
+  return bg ? `${changePen(PLAIN, { fg: 0, bg })}${erase}\x1b[m` : erase;
 }
 
 function tabStops(core: Core, { tabs }: Grid): string {
@@ -142,16 +146,16 @@ function cursorAndModes(core: Core): string {
     charsets(core._charsetService.charsets, core._charsetService.glevel) +
     changePen(PLAIN, pen);
 
-  if (
-    parser.precedingJoinState !== 0 &&
-    hasContent(line, before) &&
-    before + widthAt(line, before) === grid.x
-  ) {
+  const wasJustPrinted =
+    hasContent(line, before) && before + widthAt(line, before) === grid.x && hasPen(line, before, pen);
+  if (parser.precedingJoinState !== 0 && wasJustPrinted) {
     const makeRoom = modes.insertMode ? `\x1b[${grid.x - before}P` : '';
     return setup + place(before) + makeRoom + tools + line.translateToString(false, before, before + 1);
   }
   if (grid.x < core.cols) return setup + place(grid.x) + tools;
   const last = new Canvas();
   last.character(line, before, core.cols);
+  // Erasing a whole row leaves the wrap pending.
+  if (contentEnd(line, 0, core.cols) === 0) last.write(inBackground(backgroundAt(line, 0), '\x1b[1K'));
   return setup + place(before) + last.painted.toString() + tools;
 }

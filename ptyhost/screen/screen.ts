@@ -1,9 +1,10 @@
 import type { Size } from '../protocol/terminal';
 import { Backlog, STEP_BYTES } from './backlog';
+import { owned } from './blocks';
 import { type Checkpoint, decodeCheckpoint, encodeCheckpoint } from './checkpoint';
 import { Emulator, type Frozen } from './emulator';
 import type { ScreenEvent } from './events';
-import { History, owned } from './history';
+import { History } from './history';
 import { glimpse, type PictureMark, picture, type Scene, snapshot } from './pictures';
 import { recognize } from './queries';
 import { type Run, Scanner } from './scanner';

@@ -157,6 +157,10 @@ export function hasContent(line: Line, column: number): boolean {
   return ((line._data[column * CELL_WORDS] ?? 0) & Content.ANY) !== 0;
 }
 
+export function hasPen(line: Line, column: number, { fg, bg }: Pen): boolean {
+  return line._data[column * CELL_WORDS + 1] === fg >>> 0 && line._data[column * CELL_WORDS + 2] === bg >>> 0;
+}
+
 /** It has neither a character nor a colour. */
 export function isBlank(line: Line): boolean {
   return line._data.every((word, index) => (index % CELL_WORDS === 0 ? word & Content.ANY : word) === 0);

@@ -90,11 +90,8 @@ export class Reference {
         const line = grid.lines.get(grid.ybase + row);
         // The top row can only be wrapped from a row of the scrollback.
         const wrapped = line.isWrapped && (row > 0 || (grid === this.core.buffers.normal && grid.ybase > 0));
-        // A wrap that is pending on a blank cell comes back with a space there.
         const cells = this.cells(line, this.resized ? ' ' : '·');
-        if (isActive && row === grid.y && grid.x === cols)
-          cells[cols - 1] = cells[cols - 1].replace('·', ' ');
-        return (wrapped ? '↪' : '') + cells.join('');
+        return (wrapped ? '↪' : '') + this.joined(cells);
       }),
       cursor: [isActive ? grid.x : Math.min(grid.x, cols - 1), grid.y],
       margins: [grid.scrollTop, grid.scrollBottom],
@@ -123,8 +120,15 @@ export class Reference {
       const cells = this.cells(line, ' ');
       // The cell that a wide character left free has the background of that character.
       if (normal.lines.get(row + 1).getWidth(0) === 2 && /^(<.*>)? $/.test(cells.at(-1))) cells.pop();
-      return (line.isWrapped && row > 0 ? '↪' : '') + cells.join('').trimEnd();
+      return (line.isWrapped && row > 0 ? '↪' : '') + this.joined(cells).trimEnd();
     });
+  }
+
+  /** After a resize, how far colour reaches past the end of an old line is a stated limit. */
+  joined(cells) {
+    return cells
+      .slice(0, this.resized ? cells.findLastIndex((cell) => !/^(<b[\d:]+>)? $/.test(cell)) + 1 : undefined)
+      .join('');
   }
 
   cells(line, blank) {
@@ -176,7 +180,5 @@ function charsets(sets, level) {
 export function assertSame(restored, uninterrupted) {
   restored.resized = uninterrupted.resized;
   assert.deepEqual(restored.state(), uninterrupted.state());
-  // After a resize, how far colour reaches past the end of an old line is a stated limit.
-  const comparable = (row) => (uninterrupted.resized ? row.replace(/(<b[\d:]+> ?| )+$/, '') : row);
-  assert.deepEqual(restored.history().map(comparable), uninterrupted.history().map(comparable));
+  assert.deepEqual(restored.history(), uninterrupted.history());
 }

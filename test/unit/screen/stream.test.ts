@@ -94,8 +94,19 @@ describe('the stream', () => {
 
   it('gives the same events however junk is cut, and output that ends on a boundary', () => {
     const fragment = fc.constantFrom(
-      ...'\x1b\x1b\x1b[]P_X\\\x07\x18\n\r;:?>$ 016cmnpqHJb\xc2\x9b\x9c\xe2\x82\xf0\xff\x7f',
-      ...['\x1b[', '\x1b]0;', '\x1b[6n', '\x1b\\', '\x1b]11;?', '\x1b[?1049h', '1'.repeat(600)],
+      ...'\x1b\x1b\x1b[]P_X\\\x07\x18\n\r;:?>$ 016cmnpqHJb\x9b\x9c\xe2\x82\xf0\xff\x7f',
+      ...[
+        '\x1b[',
+        '\x1b]0;',
+        '\x1b[6n',
+        '\x1b\\',
+        '\x1b]11;?',
+        '\x1b[?1049h',
+        '\xc2.',
+        '\xc2\x9b',
+        '\xc2\x9c',
+        '1'.repeat(600),
+      ],
     );
     const summary = (events) => ({
       others: events.filter((event) => event.kind !== 'output'),

@@ -90,7 +90,7 @@ const reflowing = (word, control) =>
     [5, control],
     [3, oneof(rendition, setting, decoration)],
     [1, flood(word, 30)],
-    [1, onAlternateScreen(oneof(word, drawing))],
+    [1, onAlternateScreen(oneof(word, drawing)).map((visit) => `\r${visit}`)],
   );
 
 /** Each kind leaves out what meets a limit in docs/screens.md when it is mixed with the rest. */
