@@ -13,6 +13,7 @@ import { addLs } from './ls';
 import { addMoves } from './move';
 import { addNew } from './new';
 import { addRead } from './read';
+import { addRecap } from './recap';
 import { addReopen } from './reopen';
 import { addRestore } from './restore';
 import { addSave } from './save';
@@ -24,6 +25,7 @@ import { addStop } from './stop';
 import { reportProblems, warn } from './verb';
 import { addWait } from './wait';
 import { addWake } from './wake';
+import { addWatch } from './watch';
 
 /** As timeout(1) does. */
 const TIMED_OUT = 124;
@@ -37,7 +39,7 @@ const program = new Command('holdfast')
     if (process.platform === 'win32') program.error('Holdfast runs on Linux and macOS. On Windows, use WSL.');
   });
 for (const add of [
-  ...[addNew, addLs, addAttach, addSend, addRead, addWait, addSet],
+  ...[addNew, addLs, addAttach, addSend, addRead, addWait, addSet, addWatch, addRecap],
   ...[addClose, addReopen, addSleep, addWake, addMoves, addSave, addRestore, addGc],
   ...agentVerbs,
   ...historyVerbs,

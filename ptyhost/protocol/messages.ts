@@ -1,6 +1,7 @@
 // Every message between a client and the host. Clients import its types alone, so they never load zod.
 import * as z from 'zod';
 import { agentRequests } from './agent-messages';
+import { type AttentionEvents, attentionRequests } from './attention-messages';
 import type { Build } from './build';
 import { historyRequests } from './history-messages';
 import { type Layout, layout } from './layout';
@@ -134,7 +135,10 @@ export const requests = {
 
   ...agentRequests,
   ...historyRequests,
+  ...attentionRequests,
 
+  /** From now on this connection does not keep the host from its idle exit. */
+  'host/letIdle': request<null>()({}),
   'host/gc': request<{ deleted: Named[]; trashed: Named[]; builds: string[] }>()({
     dryRun: z.boolean().optional(),
   }),
@@ -151,7 +155,7 @@ export const notices = {
 };
 
 /** From the host to a client. */
-export interface Events {
+export interface Events extends AttentionEvents {
   /** `data` is base64. `offset` is where to resume after it; without one, the viewer needs a repaint. */
   'viewer/output': { data: string; offset?: number };
   'viewer/state': { leads: boolean; program: string };

@@ -13,6 +13,10 @@ export const settings = z.object({
   /** Zero keeps for ever, and so does a bad value. */
   trashDays: z.number().min(0).default(7).catch(0),
   sleepingDays: z.number().min(0).default(30).catch(0),
+  notifications: z.boolean().catch(true),
+  /** A command that ran at least this long is notified of. */
+  longCommandSeconds: z.number().min(0).catch(30),
+  keepAwake: z.boolean().catch(true),
   detachKey: z.string().optional().catch(undefined),
 });
 export type Settings = z.infer<typeof settings>;

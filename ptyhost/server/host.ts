@@ -3,6 +3,7 @@ import { rmSync, watch } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { Attention } from '../attention/attention';
 import { HoldfastError, messageOf } from '../protocol/errors';
 import { MAX_UNAUTHENTICATED_CONNECTIONS } from '../protocol/limits';
 import type { HostInfo } from '../protocol/messages';
@@ -17,6 +18,7 @@ import { Saves } from '../terminals/saves';
 import { type Address, LOOPBACK, readAddress } from '../wire/address';
 import { randomToken } from '../wire/proof';
 import { agentHandlers } from './agent-handlers';
+import { attentionHandlers } from './attention-handlers';
 import { type Client, Connection, type Handlers } from './connection';
 import { historyHandlers } from './history-handlers';
 import { recordHandlers } from './record-handlers';
@@ -38,6 +40,9 @@ export class Host {
   private readonly problems: Problems;
   private readonly registry: Registry;
   private readonly saves: Saves;
+  private readonly attention: Attention;
+  /** The clients that keep the host from its idle exit. */
+  private readonly clients = new Set<Client>();
   private readonly server = createServer({ noDelay: true }, (socket) => this.accept(socket));
   private readonly connections = new Set<Connection>();
   private address: Address | undefined;
@@ -52,6 +57,7 @@ export class Host {
     this.problems = new Problems(log);
     this.registry = new Registry(folder, readSettings(folder, this.problems), this.problems, log);
     this.saves = new Saves(this.registry);
+    this.attention = new Attention(this.registry);
   }
 
   /** False if another host serves. */
@@ -63,6 +69,7 @@ export class Host {
     if (!(await takeOver(this.folder, replace, () => this.onRival()))) return false;
 
     await this.registry.open({ handedOver: replace !== undefined });
+    this.attention.start();
     this.address = { port, secret: randomToken(), pid: process.pid, started };
     await this.publish();
     this.watchFolder();
@@ -78,6 +85,7 @@ export class Host {
     this.log(`leaving: ${reason}`);
     this.leaving = true;
     this.server.close();
+    this.attention.stop();
     if (readAddress(this.folder)?.pid === process.pid) rmSync(this.folder.address, { force: true });
     // Lets the answer to the request that led here go out first.
     await new Promise(setImmediate);
@@ -98,10 +106,7 @@ export class Host {
     if (!address) return void socket.destroy();
     const connection = new Connection(socket, { address, info, log, admit: (client) => this.admit(client) });
     this.connections.add(connection);
-    void connection.peer.closed.then(() => {
-      this.connections.delete(connection);
-      if (connection.isAdmitted) this.checkIdle();
-    });
+    void connection.peer.closed.then(() => this.connections.delete(connection));
     // The oldest goes, so that strangers who hold connections open cannot lock the user out.
     const strangers = [...this.connections].filter(({ isAdmitted }) => !isAdmitted);
     const [oldest] = strangers;
@@ -116,6 +121,13 @@ export class Host {
   private admit(client: Client): Handlers {
     clearTimeout(this.idleTimer);
     this.idleTimer = undefined;
+    this.clients.add(client);
+    const letIdle = () => {
+      this.clients.delete(client);
+      this.checkIdle();
+      return null;
+    };
+    client.gone.addEventListener('abort', letIdle);
     return {
       ...terminalHandlers(this.registry, client),
       ...viewerHandlers(this.registry, client),
@@ -123,6 +135,8 @@ export class Host {
       ...historyHandlers(this.registry),
       ...watchHandlers(this.registry, this.saves, client),
       ...recordHandlers(this.registry, this.saves),
+      ...attentionHandlers(this.registry, this.attention, client),
+      'host/letIdle': letIdle,
       'session/stepDown': () => {
         void this.leave('another host takes over');
         return null;
@@ -142,8 +156,7 @@ export class Host {
   }
 
   private checkIdle(): void {
-    const isIdle = () =>
-      ![...this.connections].some(({ isAdmitted }) => isAdmitted) && this.registry.running.length === 0;
+    const isIdle = () => this.clients.size === 0 && this.registry.running.length === 0;
     if (!isIdle()) return;
     this.idleTimer ??= setTimeout(() => {
       this.idleTimer = undefined;

@@ -8,11 +8,11 @@ import type { StateFolder } from '../../system/paths';
 import type { Problems } from '../problems';
 import type { Disk } from './disk';
 import { RECORD, type TerminalRecord } from './record';
-import { StoredFile } from './stored-file';
+import { StoredFile, type StoredKind } from './stored-file';
 
 /** Two files of this size are kept. */
 const MAX_OUTPUT_LOG_BYTES = 8 * 1024 * 1024;
-const TEXT_FILE = /^(screen\.json|output\.log|record\.json\.(aside|\d))/;
+const TEXT_FILE = /^(screen\.json|unseen\.json|output\.log|record\.json\.(aside|\d))/;
 
 /** The text is shown in terminals, so it holds lines and colours and nothing that acts. */
 const savedScreen = z.object({
@@ -71,6 +71,15 @@ export class TerminalFiles {
 
   saveScreen(screen: SavedScreen): Promise<boolean> {
     return this.write('screen', () => this.screen.write(screen));
+  }
+
+  /** One more file of this terminal's, which goes when the terminal does. */
+  extra<T extends object>(name: string, kind: StoredKind<T>) {
+    const file = new StoredFile(join(this.directory, name), kind, this.storage.problems);
+    return {
+      read: () => file.read(),
+      save: (current: () => T) => this.write(name, () => file.write(current())),
+    };
   }
 
   appendOutput(take: () => Promise<string>): Promise<boolean> {

@@ -10,6 +10,8 @@ export interface AudienceObserver {
 /** The viewers of one process, and which of them sets its size. */
 export class Audience implements Seating {
   readonly viewers = new Set<Viewer>();
+  /** When a person last typed in a viewer, or attached one from a tty. A tab may open where nobody looks. */
+  visitedAt = 0;
   private leader: Viewer | undefined;
   private program = '';
   private ending: Ending | undefined;
@@ -29,6 +31,7 @@ export class Audience implements Seating {
     // A dropped link can leave the same viewer's last connection open for minutes.
     for (const other of this.viewers) if (other.attachment.viewer === attachment.viewer) other.detach();
     this.viewers.add(viewer);
+    if (!attachment.tab && !attachment.painted) this.visitedAt = Date.now();
     this.observer.viewersChanged();
     if (this.ending) {
       viewer.end(this.ending);
@@ -48,8 +51,13 @@ export class Audience implements Seating {
     this.observer.viewersChanged();
   }
 
+  typedIn(viewer: Viewer): void {
+    this.visitedAt = Date.now();
+    this.lead(viewer);
+  }
+
   /** The viewer last typed in sets the size. */
-  lead(viewer: Viewer): void {
+  private lead(viewer: Viewer): void {
     if (this.leader === viewer) return;
     const tookOver = this.leader !== undefined;
     this.leader = viewer;

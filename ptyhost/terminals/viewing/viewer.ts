@@ -23,7 +23,7 @@ export interface Stage extends FeedSource {
 export interface Seating {
   readonly run: Stage;
   readonly spokesman: Viewer | undefined;
-  lead(viewer: Viewer): void;
+  typedIn(viewer: Viewer): void;
   resized(viewer: Viewer, settling: boolean): void;
   remove(viewer: Viewer): void;
 }
@@ -65,7 +65,7 @@ export class Viewer {
     if (!this.canType) return;
     const { run } = this.audience;
     const parts = this.split(bytes);
-    if (parts.some(({ kind }) => kind === 'typed')) this.audience.lead(this);
+    if (parts.some(({ kind }) => kind === 'typed')) this.audience.typedIn(this);
     // Every viewer's terminal replies to a query that the host does not know as one. Only one reply may count.
     const isSpokesman = this.audience.spokesman === this;
     const forProgram: Buffer[] = [];
