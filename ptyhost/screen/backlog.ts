@@ -10,7 +10,8 @@ export const STEP_BYTES = 128 * 1024;
 const MAX_DRAWING_BYTES = 256 * 1024;
 /** A few frames of a large, colourful screen. */
 const LAST_FRAMES_BYTES = 48 * 1024;
-/** Holds a whole scrollback of ordinary lines. Longer ones are emulated as they come. */
+/** Lines wait until a scrollback of them follows, unless they are so long that catching up would stall. */
+const MAX_BYTES_A_LINE = 512;
 const MAX_FLOWING_BYTES = 8 * 1024 * 1024;
 /** Smaller runs are joined, so that echoed keys neither make a long list nor pin large buffers. */
 const SMALL_RUN_BYTES = 1024;
@@ -45,7 +46,8 @@ export class Backlog {
     // After this many lines every row is a new one, and so is every row of the scrollback.
     const enough = scrollback + 2 * rows + 2;
     const canSkip = () => this.flowing.lines - (this.flowing.list[0]?.lines ?? 0) >= enough;
-    const isFull = () => this.drawing.bytes > MAX_DRAWING_BYTES || this.flowing.bytes > MAX_FLOWING_BYTES;
+    const room = () => Math.min(STEP_BYTES + this.flowing.lines * MAX_BYTES_A_LINE, MAX_FLOWING_BYTES);
+    const isFull = () => this.drawing.bytes > MAX_DRAWING_BYTES || this.flowing.bytes > room();
     for (let budget = 2 * added; budget > 0 && (isFull() || (canSkip() && this.drawing.bytes > 0)); ) {
       budget -= this.emulateNext(budget);
     }

@@ -115,6 +115,8 @@ export class Emulator {
     main.savedY += recalled.length;
     core.resize(size.columns, size.rows);
     dropHiddenCells(core);
+    // Otherwise an alternate screen that shrank while it was not shown gains a scrollback.
+    core.buffers.alt.lines.maxLength = size.rows;
 
     history.setColumns(size.columns);
     for (let row = 0; row < main.ybase; row++) history.add(main.lines.get(row));
@@ -159,7 +161,8 @@ export class Emulator {
     const { core, main } = this;
     const { fg, bg, extended } = core._inputHandler._curAttrData;
     const { charsets, glevel } = core._charsetService;
-    if (fg || bg || extended?._ext || charsets[glevel] || main.x > 0 || main.y < core.rows - 1) return false;
+    if (fg || bg || extended?._ext || charsets[0] || charsets[glevel] || main.x > 0 || main.y < core.rows - 1)
+      return false;
     const bottom = main.lines.get(main.y);
     if (bottom.isWrapped || bottom.marks || !isBlank(bottom)) return false;
     for (let row = 0; row < main.y; row++) this.archive(main.lines.get(row), history);

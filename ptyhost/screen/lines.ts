@@ -1,6 +1,9 @@
 import { CR, ESC, LF, renditionEnd } from './sequence';
 import type { Ruler } from './widths';
 
+/** `ESC ( B`, which `tput sgr0` sends with each reset. */
+const [PARENTHESIS, ASCII] = Buffer.from('(B');
+
 const COLORED = 1;
 const INTENSE = 2;
 const OTHERWISE_STYLED = 4;
@@ -17,6 +20,10 @@ export function measurePlainLine(ruler: Ruler, bytes: Buffer, start: number, col
     cells += ruler.cells;
     if (bytes[at] !== ESC)
       return bytes[at] === CR && bytes[at + 1] === LF && pen === 0 && cells <= columns ? cells : -1;
+    if (bytes[at + 1] === PARENTHESIS && bytes[at + 2] === ASCII) {
+      at += 3;
+      continue;
+    }
     const end = renditionEnd(bytes, at);
     if (end < 0) return -1;
     pen = penAfter(pen, bytes, at + 2, end - 1);

@@ -11,7 +11,7 @@ import { type Run, Scanner } from './scanner';
 import type { Sequence } from './sequence';
 import { follow, initialSettings, type Settings } from './settings';
 import { coloredText, plainText } from './text';
-import { DEFAULT_TRAITS, mergeTraits, type Traits } from './traits';
+import { DEFAULT_TRAITS, mergeTraits, type Traits, UNANSWERED } from './traits';
 import type { UnicodeVersion } from './xterm';
 
 export type { PictureMark };
@@ -26,6 +26,8 @@ export class Screen {
   private currentSize: Size;
   private unicode: UnicodeVersion;
   private traits: Traits;
+  /** The answers so far to the latest probe. */
+  private heard: Partial<Traits> = {};
   private emulation: Emulator | Frozen;
   private readonly settings: Settings;
   private readonly history: History;
@@ -117,7 +119,11 @@ export class Screen {
 
   /** Takes in what a viewer's real terminal said about itself. */
   learn(traits: Partial<Traits>): void {
-    this.traits = mergeTraits(this.traits, traits);
+    this.heard = mergeTraits(this.heard, traits);
+    // DA2 is the last thing that only the probe asks for, so what has no answer by then never will.
+    const isComplete = traits.secondaryAttributes !== undefined;
+    this.traits = mergeTraits(this.traits, isComplete ? { ...UNANSWERED, ...this.heard } : traits);
+    if (isComplete) this.heard = {};
   }
 
   /** As VS Code's Clear: the scrollback goes, and the cursor's line moves to the top. */

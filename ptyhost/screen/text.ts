@@ -25,7 +25,7 @@ function paintLines(core: Core, history: History, above: number): string {
 export function coloredText(core: Core, history: History, above: number): string {
   const text = paintLines(core, history, above)
     .replace(/\x1b\[(\d+)C/g, (_, count) => ' '.repeat(Number(count)))
-    .replace(/\x1b\[\d*(?:[KX]|"q)|\x1b\][^\x1b]*\x1b\\/g, '');
+    .replace(/\x1b\[\d*(?:[KX]|"q)|\x1b\(B|\x1b\][^\x1b]*\x1b\\/g, '');
   return text && `${text}\r\n`;
 }
 

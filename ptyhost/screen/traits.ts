@@ -28,6 +28,9 @@ export const DEFAULT_TRAITS: Traits = {
   cellPixels: { width: 8, height: 17 },
 };
 
+/** What a terminal says by not answering. */
+export const UNANSWERED: Partial<Traits> = { kittyKeyboard: false, version: '' };
+
 /** Colours add up, since each comes in a report of its own. */
 export function mergeTraits<Known extends Partial<Traits>>(known: Known, learned: Partial<Traits>): Known {
   return { ...known, ...learned, colors: { ...known.colors, ...learned.colors } };

@@ -42,6 +42,8 @@ export class Reference {
   resize({ columns, rows }) {
     this.resized = true;
     this.terminal.resize(columns, rows);
+    // xterm.js gives a scrollback to an alternate screen that shrank while it was not shown.
+    this.core.buffers.alt.lines.maxLength = rows;
     // Losing what lies past the edge of a row that is not reflowed is a stated limit.
     for (const grid of [this.core.buffers.normal, this.core.buffers.alt]) {
       for (let row = 0; row < grid.lines.length; row++) {

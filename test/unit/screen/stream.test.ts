@@ -51,6 +51,15 @@ describe('queries', () => {
     assert.equal(bytesOf(events, 'answer'), '\x1b]11;rgb:ffff/ffff/ffff\x07\x1b[?997;2n\x1b[1;1R\x1b[?62c');
   });
 
+  it('claims the kitty keyboard only while the last terminal probed has it', () => {
+    const screen = Screen.create(SIZE, 0);
+    const answerAfter = (...reports) => {
+      for (const traits of [...reports, { secondaryAttributes: '1;2;0' }]) screen.learn(traits);
+      return bytesOf(eventsOf('\x1b[?u', screen), 'answer');
+    };
+    assert.deepEqual([answerAfter({ kittyKeyboard: true }), answerAfter()], ['\x1b[?0u', '']);
+  });
+
   it('leaves to a viewer what only a real terminal knows', () => {
     const strings = ['P+q544e', '_Gi=1,a=q;AAAA', ']52;c;?', ']99;i=a:p=?;', ']1337;Capabilities'];
     for (const query of [...strings.map((body) => `\x1b${body}\x1b\\`), '\x1b[21t', '\x1b[?1;1S']) {

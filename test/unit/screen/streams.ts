@@ -80,8 +80,8 @@ const tabStops = anyOf('\x1bH', csi('g'), csi('3g'));
 const savedCursor = anyOf('\x1b7', '\x1b8', csi('s'), csi('u'));
 // xterm.js alone leaves the cursor hidden after a full reset.
 const fullReset = fc.constant(`\x1bc\x1b[?25h${SAVE_ALL}`);
-// The cursor is saved again because xterm.js moves a saved one here.
-const eraseScrollback = fc.constant('\x1b[3J\x1b7');
+// xterm.js would move a saved cursor that has scrolled off back into view.
+const eraseScrollback = fc.constant('\x1b7\x1b[3J');
 const fullScreen = (...more) =>
   weighted([8, text], [5, lineControl], [7, common], [5, drawing], [3, layout], ...more);
 const reflowing = (word, control) =>
