@@ -6,14 +6,13 @@ import type { Link } from './link';
 
 export type WakeOptions = Partial<Omit<Params<'terminal/wake'>, 'terminal' | 'context'>>;
 
+export function ownShell(): Pick<Params<'terminal/wake'>, 'environment' | 'shell'> {
+  return { environment: ownEnvironment(), shell: { file: userShell(process.env), args: [] } };
+}
+
 /** No environment is stored, so a terminal wakes with its waker's. */
-function asCaller(options: WakeOptions, context: string) {
-  return {
-    environment: ownEnvironment(),
-    shell: { file: userShell(process.env), args: [] },
-    ...options,
-    context,
-  };
+export function asCaller<Options extends object>(options: Options, context: string) {
+  return { ...ownShell(), ...options, context };
 }
 
 export function wakeTerminal(link: Link, terminal: string, options: WakeOptions = {}): Promise<TerminalInfo> {

@@ -30,6 +30,14 @@ export const errorCodes = {
   /** The stored command lacks a credential, so it cannot be run again. */
   CommandMasked: 19,
   UnknownSave: 20,
+  UnknownAgent: 30,
+  /** The agent cannot do that, or its transcript of the conversation is gone. */
+  AgentUnable: 31,
+  /** Another terminal is running that conversation. */
+  ConversationOpen: 32,
+  WorktreeFailed: 33,
+  /** An agent's config file cannot be read or written, and was left as it is. */
+  ConfigUnusable: 34,
 } as const;
 
 export type ErrorKind = keyof typeof errorCodes;

@@ -19,6 +19,8 @@ export const MAX_COLUMNS = 2000;
 export const MAX_ROWS = 1000;
 export const MAX_NAME_LENGTH = 200;
 export const MAX_NOTE_LENGTH = 2000;
+/** A prompt is one argument, and Linux limits those to 128 KB. */
+export const MAX_PROMPT_LENGTH = 32_000;
 export const MAX_RUNNING_TERMINALS = 2000;
 
 export const DEFAULT_SCROLLBACK = 10_000;

@@ -56,6 +56,15 @@ export const tab = z.object({
 });
 export type Tab = z.infer<typeof tab>;
 
+export const agentName = z
+  .string()
+  .regex(/^[a-z][a-z0-9-]{0,39}$/, 'must be lower-case letters, digits and dashes, such as claude');
+
+/** It reaches command lines and paths, so it can be neither a flag nor a way out of a folder. */
+export const conversationId = z
+  .string()
+  .regex(/^[A-Za-z0-9][\w.-]{0,127}$/, 'must be letters, digits, dots and dashes');
+
 export const agentInfo = z.object({
   /** The name of its manifest, such as `claude`. */
   name: z.string(),
@@ -69,6 +78,17 @@ export const agentInfo = z.object({
   conversationId: z.string().nullable(),
 });
 export type AgentInfo = z.infer<typeof agentInfo>;
+
+/** The agent that waking a terminal would bring back. */
+export const resumeInfo = z.object({
+  agent: z.string(),
+  label: z.string(),
+  /** Null when it is not known. Waking then starts a shell, and the user picks a conversation. */
+  conversationId: z.string().nullable(),
+  /** Its permission-bypass flags. They come back only with `allowBypass`, so ask first if there are any. */
+  bypass: z.array(z.string()),
+});
+export type ResumeInfo = z.infer<typeof resumeInfo>;
 
 export const collection = z.enum(['active', 'archived', 'trashed']);
 export type Collection = z.infer<typeof collection>;
@@ -112,7 +132,12 @@ export const terminalInfo = z.object({
   ending: ending.nullable(),
   viewers: z.int(),
   tabs: z.array(tab),
+  /** Null while the terminal sleeps. */
   agent: agentInfo.nullable(),
+  /** Null while the terminal runs. */
+  resume: resumeInfo.nullable(),
+  /** Those that it has had, the latest last. */
+  conversations: z.array(z.object({ agent: z.string(), id: z.string() })),
   /** The path of a folder or workspace file, or a key for an empty window. Null when the CLI made it. */
   workspace: z.string().nullable(),
   /** Detached on purpose, so no window reopens it by itself. */

@@ -10,9 +10,11 @@ export const wake = {
   environment,
   /** The waker's shell, which a terminal starts unless it was made with a command. */
   shell: program.omit({ kind: true }),
-  /** Start the shell even so. The terminal is a shell from then on. */
+  /** Start the shell even so, and resume no agent. The terminal is a shell from then on. */
   asShell: z.boolean().optional(),
-  /** Start without the old screen. */
+  /** Start without the old screen, and resume no agent. */
   fresh: z.boolean().optional(),
+  /** The user has confirmed that an agent gets its permission-bypass flags back. Else it resumes without them. */
+  allowBypass: z.boolean().optional(),
   size: size.optional(),
 };

@@ -96,6 +96,7 @@ export class Terminal {
       viewers: viewers.length,
       tabs: viewers.flatMap(({ attachment }) => attachment.tab ?? []),
       agent: null,
+      resume: null,
       program: this.activity.program,
       kind: program.kind,
       file: program.file,

@@ -28,6 +28,16 @@ export const terminalRecord = terminalInfo
     name: z.string().nullable(),
     /** `masked` means that the stored arguments lack a credential, and so cannot be run. */
     program: program.extend({ masked: z.boolean().optional() }),
+    /** Those that it has had, the latest last. `environment` holds what the agent's manifest allows. */
+    conversations: z
+      .array(
+        z.object({
+          agent: z.string(),
+          id: z.string(),
+          environment: z.record(z.string(), z.string()).optional(),
+        }),
+      )
+      .default([]),
     /** How many processes it has had. Tells a keeper's pty from an earlier one of the same terminal. */
     runs: z.int(),
     /** Null while it should be running. The user's close is stored here before the process has gone. */
@@ -58,6 +68,7 @@ export function newRecord(wish: Wish): TerminalRecord {
     ending: null,
     detached: false,
     runs: 0,
+    conversations: [],
     createdAt: now,
     movedAt: now,
   };
