@@ -30,6 +30,10 @@ export const errorCodes = {
   /** The stored command lacks a credential, so it cannot be run again. */
   CommandMasked: 19,
   UnknownSave: 20,
+  /** ssh cannot reach the machine, which may pass. */
+  Unreachable: 40,
+  /** A later request made this one needless. */
+  Superseded: 41,
   UnknownAgent: 30,
   /** The agent cannot do that, or its transcript of the conversation is gone. */
   AgentUnable: 31,

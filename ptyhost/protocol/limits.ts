@@ -23,5 +23,8 @@ export const MAX_NOTE_LENGTH = 2000;
 export const MAX_PROMPT_LENGTH = 32_000;
 export const MAX_RUNNING_TERMINALS = 2000;
 
+export const MAX_PATTERN_LENGTH = 10_000;
+export const MAX_SEARCH_MATCHES = 10_000;
+
 export const DEFAULT_SCROLLBACK = 10_000;
 export const MAX_SCROLLBACK = 200_000;

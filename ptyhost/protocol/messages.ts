@@ -3,9 +3,10 @@ import * as z from 'zod';
 import { agentRequests } from './agent-messages';
 import { type AttentionEvents, attentionRequests } from './attention-messages';
 import type { Build } from './build';
+import { type GlanceEvents, glanceRequests } from './glance-messages';
 import { historyRequests } from './history-messages';
 import { type Layout, layout } from './layout';
-import { MAX_INPUT_BYTES } from './limits';
+import { MAX_INPUT_BYTES, MAX_PATTERN_LENGTH } from './limits';
 import { request } from './request';
 import {
   absolutePath,
@@ -106,7 +107,10 @@ export const requests = {
   'terminal/input': request<null>()({ terminal, sender: token, ...input }),
   'terminal/read': request<{ text: string }>()({ terminal, scrollback: z.boolean().optional() }),
   'terminal/waitForExit': request<Ending>()({ terminal }),
-  'terminal/waitForText': request<{ match: string }>()({ terminal, pattern: z.string().max(10_000) }),
+  'terminal/waitForText': request<{ match: string }>()({
+    terminal,
+    pattern: z.string().max(MAX_PATTERN_LENGTH, 'is too long'),
+  }),
   /** Erases the scrollback and the screen above the cursor, for every viewer. */
   'terminal/clear': request<null>()({ terminal }),
   /** Paints the tab whose viewer has this pid from scratch, and learns its colours again. */
@@ -135,6 +139,7 @@ export const requests = {
 
   ...agentRequests,
   ...historyRequests,
+  ...glanceRequests,
   ...attentionRequests,
 
   /** From now on this connection does not keep the host from its idle exit. */
@@ -155,7 +160,7 @@ export const notices = {
 };
 
 /** From the host to a client. */
-export interface Events extends AttentionEvents {
+export interface Events extends AttentionEvents, GlanceEvents {
   /** `data` is base64. `offset` is where to resume after it; without one, the viewer needs a repaint. */
   'viewer/output': { data: string; offset?: number };
   'viewer/state': { leads: boolean; program: string };

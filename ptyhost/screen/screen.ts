@@ -163,6 +163,16 @@ export class Screen {
     return Buffer.from(coloredText(this.current().core, this.history, scrollbackLines));
   }
 
+  /** The visible rows as text and colours, which is cheap even in a flood. */
+  preview(): string {
+    return coloredText(this.visible().core, this.history, 0);
+  }
+
+  /** The whole scrollback and the visible rows, whichever screen is active. */
+  searchableText(): string {
+    return plainText(this.current().core, this.history, Number.POSITIVE_INFINITY);
+  }
+
   /** Emulates nothing: the backlog is saved as it is. */
   checkpoint(): Buffer {
     return encodeCheckpoint({

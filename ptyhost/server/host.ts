@@ -20,6 +20,7 @@ import { randomToken } from '../wire/proof';
 import { agentHandlers } from './agent-handlers';
 import { attentionHandlers } from './attention-handlers';
 import { type Client, Connection, type Handlers } from './connection';
+import { glanceHandlers } from './glance-handlers';
 import { historyHandlers } from './history-handlers';
 import { recordHandlers } from './record-handlers';
 import { readSettings } from './settings';
@@ -136,6 +137,7 @@ export class Host {
       ...watchHandlers(this.registry, this.saves, client),
       ...recordHandlers(this.registry, this.saves),
       ...attentionHandlers(this.registry, this.attention, client),
+      ...glanceHandlers(this.registry, client),
       'host/letIdle': letIdle,
       'session/stepDown': () => {
         void this.leave('another host takes over');

@@ -25,3 +25,21 @@ export function savedPictureOf({ run, savedText, record }: Terminal, scrollbackL
     : savedText.read();
   return (saved?.text ?? '') + savedMark(ending, saved?.savedAt ?? ending.at);
 }
+
+/** The scrollback too, even while a full-screen program hides it. */
+export function searchableTextOf(terminal: Terminal): string {
+  const { run } = terminal;
+  if (!run) return plainTextOf(terminal, { scrollback: true });
+  run.scheduleUpkeep();
+  return run.display.use((screen) => screen.searchableText());
+}
+
+/** The visible rows, as text and colours. */
+export function previewOf({ run, savedText, record }: Terminal): string {
+  run?.scheduleUpkeep();
+  if (run) return run.display.use((screen) => screen.preview());
+  return (savedText.read()?.text ?? '')
+    .split('\r\n')
+    .slice(-record.size.rows - 1)
+    .join('\r\n');
+}
