@@ -47,6 +47,7 @@ export async function buildRuntime(outdir, { version = manifest.version, plugins
     const addon = join('prebuilds', platform);
     cpSync(join(root, 'node_modules', 'node-pty', addon), join(outdir, addon), { recursive: true });
   }
+  cpSync(join(root, 'ptyhost/cli/holdfast.sh'), join(outdir, 'holdfast'));
   // A package.json further up, in the user's home, must not turn the bundles into ES modules.
   writeFileSync(join(outdir, 'package.json'), JSON.stringify({ type: 'commonjs' }));
   writeFileSync(join(outdir, 'build.json'), JSON.stringify({ version, builtAt: Date.now() }));

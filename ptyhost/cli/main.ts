@@ -1,5 +1,7 @@
 #!/usr/bin/env node
 import { Command } from 'commander';
+import { unpackArguments } from '../client/ssh';
+import { sshRoute } from '../client/ssh-route';
 import { isError, messageOf } from '../protocol/errors';
 import { readBuild } from '../system/current';
 import { hasCode } from '../system/files';
@@ -14,15 +16,18 @@ import { addMoves } from './move';
 import { addNew } from './new';
 import { addRead } from './read';
 import { addRecap } from './recap';
+import { addRelay } from './relay';
+import { addRemote, RELAYED_VERBS, runRemotely } from './remote';
 import { addReopen } from './reopen';
 import { addRestore } from './restore';
 import { addSave } from './save';
+import { addSearch } from './search';
 import { addSend } from './send';
 import { addSet } from './set';
 import { addSleep } from './sleep';
 import { addStatus } from './status';
 import { addStop } from './stop';
-import { reportProblems, warn } from './verb';
+import { reportProblems, useRoute, warn } from './verb';
 import { addWait } from './wait';
 import { addWake } from './wake';
 import { addWatch } from './watch';
@@ -33,17 +38,24 @@ const TIMED_OUT = 124;
 const program = new Command('holdfast')
   .description('Terminals that keep running when their window does not.')
   .version(readBuild(__dirname).version)
+  .option('--ssh <host>', 'act on another machine, through your own SSH config and keys')
   .enablePositionalOptions()
   .configureOutput({ outputError: (message) => warn(message.replace(/^error: /, '')) })
   .hook('preAction', () => {
     if (process.platform === 'win32') program.error('Holdfast runs on Linux and macOS. On Windows, use WSL.');
+  })
+  .hook('preSubcommand', async (_, command) => {
+    const { ssh } = program.opts<{ ssh?: string }>();
+    if (ssh === undefined) return;
+    if (RELAYED_VERBS.includes(command.name())) useRoute(sshRoute(ssh, { attended: true }));
+    else process.exit(await runRemotely(ssh, program.args));
   });
 for (const add of [
-  ...[addNew, addLs, addAttach, addSend, addRead, addWait, addSet, addWatch, addRecap],
+  ...[addNew, addLs, addAttach, addSend, addRead, addWait, addSet, addWatch, addRecap, addSearch],
   ...[addClose, addReopen, addSleep, addWake, addMoves, addSave, addRestore, addGc],
   ...agentVerbs,
   ...historyVerbs,
-  ...[addStatus, addHandoff, addStop],
+  ...[addStatus, addHandoff, addStop, addRemote, addRelay],
 ]) {
   add(program);
 }
@@ -52,7 +64,7 @@ for (const add of [
 process.stdout.on('error', (error) => process.exit(hasCode(error, 'EPIPE') ? 0 : 1));
 
 program
-  .parseAsync()
+  .parseAsync(unpackArguments(process.argv.slice(2)), { from: 'user' })
   .catch((error) => {
     warn(messageOf(error));
     if (isError(error, 'TimedOut')) process.exit(TIMED_OUT);

@@ -1,6 +1,6 @@
 // What every verb shares.
 import type { Command } from 'commander';
-import { Link } from '../client/link';
+import { Link, type Route } from '../client/link';
 import { install } from '../client/stage';
 import type { Collection } from '../protocol/terminal';
 import { inert } from '../protocol/text';
@@ -13,6 +13,12 @@ export interface JsonOption {
 }
 
 let link: Link | undefined;
+let route: Route | undefined;
+
+/** Sends this run's requests to another machine's host. */
+export function useRoute(other: Route): void {
+  route = other;
+}
 
 export function verb(program: Command, name: string, summary: string): Command {
   return program.command(name).description(summary).option('--json', 'print the result as JSON');
@@ -25,8 +31,8 @@ export function terminalVerb(program: Command, name: string, summary: string): C
 /** Stages this build first, so that the newest Holdfast on the machine is the one that serves. */
 export async function openLink(): Promise<Link> {
   const folder = stateFolder();
-  await install(folder, __dirname);
-  link = new Link(folder);
+  if (!route) await install(folder, __dirname);
+  link = new Link(folder, route);
   return link;
 }
 

@@ -8,28 +8,35 @@ import type { Session } from './session';
 const MAX_QUICK_RETRIES = 20;
 const QUICK_MS = 2000;
 
+/** A way to a machine's host. */
+export interface Route {
+  connect(): Promise<Session>;
+  /** After a session has ended. `closed` aborts when nobody waits any more. */
+  reconnect(closed: AbortSignal): Promise<Session>;
+}
+
 /** A connection that outlives hosts. It connects when first used. */
 export class Link {
   /** The live session, if there is one. */
   current: Session | undefined;
   private next: Promise<Session> | undefined;
-  private closed = false;
+  private readonly closing = new AbortController();
 
   constructor(
     readonly folder: StateFolder,
-    private readonly onSession?: (session: Session) => void,
+    private readonly route: Route = { connect: () => connect(folder), reconnect: () => reconnect(folder) },
   ) {}
 
   /** The live session, or a new one because the user asked for something. */
   session(): Promise<Session> {
-    this.next ??= this.open(connect);
+    this.next ??= this.open(() => this.route.connect());
     return this.next;
   }
 
   /** The session that follows one that ended. Rejects after `holdfast stop`. */
   async sessionAfter(ended: Session): Promise<Session> {
     await ended.closed;
-    this.next ??= this.open(reconnect);
+    this.next ??= this.open(() => this.route.reconnect(this.closing.signal));
     return this.next;
   }
 
@@ -42,29 +49,34 @@ export class Link {
         return await session.request(method, params);
       } catch (error) {
         quickRetries = performance.now() - sentAt < QUICK_MS ? quickRetries + 1 : 0;
-        if (!isError(error, 'Disconnected') || this.closed || quickRetries > MAX_QUICK_RETRIES) throw error;
+        if (
+          !isError(error, 'Disconnected') ||
+          this.closing.signal.aborted ||
+          quickRetries > MAX_QUICK_RETRIES
+        )
+          throw error;
       }
     }
   }
 
   close(): void {
-    this.closed = true;
+    this.closing.abort();
     this.next?.then(
       (session) => session.close(),
       () => undefined,
     );
   }
 
-  private async open(opening: typeof connect): Promise<Session> {
-    if (this.closed) throw new HoldfastError('Disconnected', 'The link to the host was closed.');
+  private async open(opening: () => Promise<Session>): Promise<Session> {
+    if (this.closing.signal.aborted)
+      throw new HoldfastError('Disconnected', 'The link to the host was closed.');
     try {
-      const session = await opening(this.folder);
+      const session = await opening();
       void session.closed.then(() => {
         this.next = undefined;
         this.current = undefined;
       });
       this.current = session;
-      this.onSession?.(session);
       return session;
     } catch (error) {
       this.next = undefined;

@@ -1,10 +1,19 @@
 import { EventEmitter } from 'node:events';
+import type { Duplex } from 'node:stream';
 import { PROTOCOL } from '../protocol/build';
 import { HoldfastError } from '../protocol/errors';
+import { LIVE_VARIABLES } from '../protocol/live-variables';
 import type { Events, HostInfo, Method, Notice, NoticeParams, Params, Result } from '../protocol/messages';
+import type { Environment } from '../protocol/terminal';
 import type { Peer } from '../wire/peer';
 
 const LASTING_METHOD = /^(session|viewer)\//;
+
+function ownLiveVariables(): Environment {
+  return Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => name in LIVE_VARIABLES),
+  ) as Environment;
+}
 
 /** An authenticated connection to one host. */
 export class Session {
@@ -14,6 +23,8 @@ export class Session {
   constructor(
     private readonly peer: Peer,
     readonly host: HostInfo,
+    /** The live variables of this client, as the host's machine sees it. */
+    readonly environment: Environment = ownLiveVariables(),
   ) {
     this.closed = peer.closed;
     peer.onNotification((method, params) => this.events.emit(method, params));
@@ -40,6 +51,11 @@ export class Session {
 
   forgetListeners(): void {
     this.events.removeAllListeners();
+  }
+
+  /** Gives up the stream, for another client to speak through. */
+  surrender(): Duplex {
+    return this.peer.surrender();
   }
 
   close(): void {

@@ -1,5 +1,5 @@
 import { chmodSync, cpSync, existsSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { buildId, isNewer } from '../protocol/build';
 import { readBuild, readCurrent, writeCurrent } from '../system/current';
 import { ensureContent, unless } from '../system/files';
@@ -30,8 +30,7 @@ function stage(source: string, target: string): void {
   const platform = `${process.platform}-${process.arch}`;
   const draft = mkdtempSync(`${target}.`);
   try {
-    const isNeeded = (path: string) => basename(dirname(path)) !== 'prebuilds' || basename(path) === platform;
-    cpSync(source, draft, { recursive: true, filter: isNeeded });
+    cpSync(source, draft, { recursive: true });
     // Unpacking a VSIX can lose the run bit. Only macOS has this file.
     unless(['ENOENT'], () => chmodSync(join(draft, 'prebuilds', platform, 'spawn-helper'), EXECUTABLE));
     // Another client may have staged the same build meanwhile.

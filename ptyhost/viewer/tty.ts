@@ -1,7 +1,6 @@
 import type { Link } from '../client/link';
 import { HoldfastError } from '../protocol/errors';
-import { LIVE_VARIABLES } from '../protocol/live-variables';
-import type { Ending, Environment } from '../protocol/terminal';
+import type { Ending } from '../protocol/terminal';
 import { RESET_MODES } from '../screen/reset';
 import { DetachKey } from './detach-key';
 import { TtySurface } from './tty-surface';
@@ -13,7 +12,7 @@ const TAB_SETTLING_MS = 2000;
 const PARTING_MS = 1000;
 const DETACH_SIGNALS = ['SIGHUP', 'SIGTERM', 'SIGINT'] as const;
 
-export interface TtyOptions extends Omit<ViewerOptions, 'environment'> {
+export interface TtyOptions extends ViewerOptions {
   /** Such as `ctrl-\`. */
   detachKey?: string;
   /** Stands between the keyboard and the terminal. */
@@ -21,12 +20,6 @@ export interface TtyOptions extends Omit<ViewerOptions, 'environment'> {
 }
 
 export type Parting = { kind: 'ended'; ending: Ending } | { kind: 'detached' };
-
-function liveEnvironment(): Environment {
-  return Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => name in LIVE_VARIABLES),
-  ) as Environment;
-}
 
 function briefly(work: Promise<unknown>): Promise<unknown> {
   return Promise.race([work, new Promise((resolve) => setTimeout(resolve, PARTING_MS).unref())]);
@@ -51,7 +44,7 @@ export async function showOnTty(
   stdin.on('error', detach);
   stdout.on('error', detach);
   const surface = new TtySurface(detach);
-  const viewer = new Viewer(link, surface, { ...options, environment: liveEnvironment() });
+  const viewer = new Viewer(link, surface, options);
   const settledAt = performance.now() + (options.tab ? TAB_SETTLING_MS : 0);
   const onResize = () => viewer.resized(performance.now() < settledAt);
   const onInput = (input: Buffer) => {

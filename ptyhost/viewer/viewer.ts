@@ -4,7 +4,7 @@ import type { Session } from '../client/session';
 import { isError } from '../protocol/errors';
 import { MAX_INPUT_BYTES } from '../protocol/limits';
 import type { Events } from '../protocol/messages';
-import type { Ending, Environment, Size, Tab } from '../protocol/terminal';
+import type { Ending, Size, Tab } from '../protocol/terminal';
 import { randomToken } from '../wire/proof';
 
 /** Input that no keeper has accepted yet. Past this, the surface is asked to stop reading. */
@@ -24,7 +24,6 @@ export interface ViewerOptions {
   readOnly?: boolean;
   leads?: boolean;
   tab?: Tab;
-  environment?: Environment;
   /** Stands between the terminal and the surface. */
   filterOutput?(bytes: Buffer): Buffer;
   onState?(state: Events['viewer/state']): void;
@@ -87,7 +86,8 @@ export class Viewer {
   }
 
   private async showThrough(session: Session): Promise<Ending | undefined> {
-    const { readOnly, tab, environment, onState } = this.options;
+    const { readOnly, tab, onState } = this.options;
+    const { environment } = session;
     const { terminal, name: viewer, offset, leads, painted } = this;
     const ended = new Promise<Ending>((resolve) => session.on('viewer/ended', resolve));
     session.on('viewer/output', this.outputListener(session));

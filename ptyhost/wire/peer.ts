@@ -137,6 +137,10 @@ export class Peer {
     this.writer.end();
   }
 
+  surrender(): Duplex {
+    return this.stream.removeAllListeners('data').pause();
+  }
+
   destroy(): void {
     this.stream.destroy();
   }
