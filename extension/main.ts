@@ -46,7 +46,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const closer = keep(new Closer(host, tabs, workspace, opener));
   const names = keep(new Names(host, tabs));
   const restore = keep(new Restore(host, tabs, workspace, memory, opener));
-  const admission = new Admission(host, tabs, workspace, opener, restore, closer, names);
+  const admission = new Admission(host, tabs, workspace, opener, restore, closer);
   const defaultProfile = new DefaultProfile(launchers, context.globalState);
 
   keep(shareSettings(host.folder));

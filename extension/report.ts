@@ -15,7 +15,8 @@ export function reportError(error: unknown): void {
 }
 
 async function offerReload(): Promise<void> {
-  const message = 'Holdfast was updated. Reload this window to use it here. Your terminals keep running.';
+  const message =
+    'A newer Holdfast is running. Reload this window, after updating the extension if need be. Your terminals keep running.';
   if (await vscode.window.showWarningMessage(message, 'Reload Window')) {
     await vscode.commands.executeCommand('workbench.action.reloadWindow');
   }

@@ -1,11 +1,9 @@
 import type * as vscode from 'vscode';
 import { newTerminalId } from '../../ptyhost/client/create';
-import type { TerminalInfo } from '../../ptyhost/protocol/terminal';
 import type { Host } from '../host';
 import type { Answer, LaunchRequest } from '../launcher/requests';
 import type { Workspace } from '../workspace';
 import type { Closer } from './closer';
-import type { Names } from './names';
 import type { Opener } from './opener';
 import type { Restore } from './restore';
 import type { Origin, Tab, Tabs } from './tabs';
@@ -24,7 +22,6 @@ export class Admission {
     private readonly opener: Opener,
     private readonly restore: Restore,
     private readonly closer: Closer,
-    private readonly names: Names,
   ) {}
 
   answer(view: vscode.Terminal, request: LaunchRequest): Promise<Answer> {
@@ -49,11 +46,11 @@ export class Admission {
     if (request.terminal && origin) return { terminal: request.terminal, origin };
 
     const earlier = this.restore.terminalWithNonce(request.nonce) ?? request.terminal;
-    if (earlier) return this.revive(view, earlier);
+    if (earlier) return this.revive(earlier);
 
     if (!isEditorsOwn(view)) return 'plain';
     const missing = await this.restore.nextMissing();
-    if (missing) return this.takeOver(view, missing, 'reopened');
+    if (missing) return { terminal: missing.id, origin: 'reopened' };
     // VS Code names a terminal in advance only for a tool, or for an extension that runs elsewhere.
     return view.creationOptions.name ? 'plain' : fresh();
   }
@@ -65,15 +62,10 @@ export class Admission {
     return fresh();
   }
 
-  private async revive(view: vscode.Terminal, id: string): Promise<Decision> {
+  private async revive(id: string): Promise<Decision> {
     const terminal = await this.host.find(id);
-    if (terminal?.state === 'running') return this.takeOver(view, terminal, 'returned');
+    if (terminal?.state === 'running') return { terminal: id, origin: 'returned' };
     const reason = terminal?.ending?.reason;
     return this.host.isStopped || reason === 'closed' || reason === 'stopped' ? 'leave' : fresh();
-  }
-
-  private async takeOver(view: vscode.Terminal, terminal: TerminalInfo, origin: Origin): Promise<Decision> {
-    if (terminal.named) await this.names.label(view, terminal.name);
-    return { terminal: terminal.id, origin };
   }
 }

@@ -11,6 +11,9 @@ const POLL_MS = 500;
 /** A title that is not the program's is the user's once it has withstood this many looks. */
 const LOOKS_TO_SETTLE = 3;
 
+/** A viewer that stays away for this many looks has fallen back to a plain shell. */
+const MAX_MISSES = 60;
+
 interface Sighting {
   title: string;
   isName: boolean;
@@ -21,6 +24,7 @@ interface Sighting {
 /** Gives a terminal the name that the user gives its tab, so that the name outlives the tab. */
 export class Names implements vscode.Disposable {
   private readonly sightings = new WeakMap<Tab, Sighting>();
+  private readonly misses = new WeakMap<Tab, number>();
   private readonly subscription: vscode.Disposable;
   private timer: NodeJS.Timeout | undefined;
 
@@ -37,7 +41,7 @@ export class Names implements vscode.Disposable {
   }
 
   /** VS Code can rename only the active terminal. */
-  async label(view: vscode.Terminal, name: string): Promise<void> {
+  private async label(view: vscode.Terminal, name: string): Promise<void> {
     if (view.name === name) return;
     const active = vscode.window.activeTerminal;
     if (active !== view) view.show(true);
@@ -65,24 +69,34 @@ export class Names implements vscode.Disposable {
   private async look(tab: Tab): Promise<void> {
     const title = tab.view.name;
     const last = this.sightings.get(tab);
-    if (!title || (title === last?.title && last.doubts === 0)) return;
-    const terminal = await this.host.find(tab.terminal);
+    if (title === last?.title && last.doubts === 0) return;
+    const misses = this.misses.get(tab) ?? 0;
+    if (misses >= MAX_MISSES) return;
+    this.misses.set(tab, misses + 1);
+    const terminal = (await this.host.running()).find(({ id }) => id === tab.terminal);
     if (!terminal?.tabs.some(({ pid }) => pid === tab.pid)) return;
+    this.misses.delete(tab);
     const note = (isName: boolean, doubts = 0) => this.sightings.set(tab, { title, isName, doubts });
     const setName = (name: string | null) =>
       this.host.request('terminal/update', { terminal: terminal.id, name });
+    const isProgram = title === terminal.program.split(' ')[0];
 
-    if (terminal.named && title === terminal.name) note(true);
-    else if (title === terminal.program.split(' ')[0]) {
-      note(false);
-      if (last?.isName) await setName(null);
-    } else if (title !== last?.title) {
+    if (terminal.named && title === terminal.name) {
+      note(true);
+    } else if (!isProgram && title !== last?.title) {
       note(false, LOOKS_TO_SETTLE - 1);
       // A reload can bring back an earlier program's title. A refresh corrects that, and leaves a name alone.
       process.kill(tab.pid, REFRESH_TITLE_SIGNAL);
+    } else if (!isProgram && last && last.doubts > 1) {
+      note(false, last.doubts - 1);
+    } else if (!isProgram && title) {
+      note(true);
+      await setName(title);
     } else {
-      note(last.doubts === 1, last.doubts - 1);
-      if (last.doubts === 1) await setName(title);
+      note(false);
+      // Either the user has taken the name away, or the tab came back without it.
+      if (last?.isName) await setName(null);
+      else if (terminal.named) await this.label(tab.view, terminal.name);
     }
   }
 }

@@ -163,7 +163,7 @@ export const notices = {
 export interface Events extends AttentionEvents, GlanceEvents {
   /** `data` is base64. `offset` is where to resume after it; without one, the viewer needs a repaint. */
   'viewer/output': { data: string; offset?: number };
-  'viewer/state': { leads: boolean; program: string };
+  'viewer/state': { leads: boolean; program: string; cwd?: string };
   /** Follows the last output. */
   'viewer/ended': Ending;
   'terminal/changed': TerminalInfo;

@@ -1,4 +1,7 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { buildRelease } from '../support/builds';
 import { useEditor } from '../support/editor/editor';
 import { eventually } from '../support/editor/eventually';
 import { signal, whenDead } from '../support/processes';
@@ -80,6 +83,38 @@ describe('Opening and closing tabs', function () {
     signal(JSON.parse(await editor.cli('status', '--json')).host.pid, 'SIGKILL');
     await window.answerDialog('End');
     await whenDead(pid);
+  });
+
+  it('gives a relaunched tab a new shell, and ends the idle one', async () => {
+    const editor = await start();
+    const window = await editor.open();
+    await window.newTerminal();
+    const [{ pid }] = await editor.terminals();
+    await window.command('workbench.action.terminal.relaunch');
+    await whenDead(pid);
+    await eventually(async () =>
+      assert.deepEqual(
+        (await editor.terminals()).map(({ viewers }) => viewers),
+        [1],
+      ),
+    );
+    await window.enter('echo "in $HOLDFAST_TERMINAL"');
+    await window.untilTabs(new RegExp(`^in ${(await editor.terminals())[0].id}$`, 'm'));
+  });
+
+  it('asks for a reload when a newer Holdfast with another protocol has taken over, and keeps its tab', async () => {
+    const editor = await start();
+    const window = await editor.open();
+    await window.newTerminal();
+    const newer = await buildRelease(join(editor.server.scratch, 'newer'), {
+      version: '999.0.0',
+      protocol: 999,
+    });
+    execFileSync(process.execPath, [join(newer, 'cli.js'), 'ls'], { env: editor.server.environment });
+    await window.palette('Holdfast: Attach to Terminal…');
+    await window.notification('Reload this window').getByRole('button', { name: 'Reload Window' }).waitFor();
+    await window.enter('echo alive');
+    await window.untilTabs(/^alive$/m);
   });
 
   it('notices the close of an editor tab that has moved between groups', async () => {

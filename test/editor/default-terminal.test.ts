@@ -43,7 +43,7 @@ describe('Holdfast as the default terminal', function () {
       .click();
     await untilDefaultShell(window, /tab-launcher.*zsh$/);
 
-    await window.opening(() => window.page.getByRole('button', { name: /^New Terminal/ }).click());
+    await window.opening(() => window.page.getByRole('button', { name: /^New Terminal/ }).last().click());
     await window.opening(() => window.page.keyboard.press('Control+Shift+5'));
     await window.opening(() => window.command('workbench.action.terminal.newWithCwd', { cwd: '/usr' }));
     await window.enter('[[ -o login ]] && echo "login in $PWD"');
@@ -107,20 +107,25 @@ describe('Holdfast as the default terminal', function () {
     await plus(window);
     await window.enter('cd inner');
     await eventually(async () => assert.equal((await editor.terminals())[0].cwd, inner));
+    await window.opening(() => window.command('workbench.action.terminal.split'));
+    assert.equal((await editor.terminals())[1].cwd, inner);
+    await window.enter('exit');
+    await window.untilTabs(/cd inner/);
     await window.opening(() => window.command('workbench.action.createTerminalEditor'));
     await window.enter('echo editor');
     await window.command('workbench.action.terminal.renameWithArg', { name: 'my editor' });
     await eventually(async () => assert.equal((await editor.terminals())[1].name, 'my editor'));
     const check = async (starts) => {
       await editor.untilRestored(starts);
-      const tabs = await window.untilTabs(/^\$ cd inner\n\$$/, /^\$ echo editor\neditor\n\$$/);
-      assert.deepEqual(
+      await eventually(async () => {
+ const tabs = await window.untilTabs(/^\$ cd inner\n\$$/, /^\$ echo editor\neditor\n\$$/);
+ assert.deepEqual(
         tabs.map(({ place, title }) => [place, title]),
         [
           ['panel', 'bash'],
           ['editor', 'my editor'],
-        ],
-      );
+        ],);
+});
       assert.equal((await editor.terminals()).length, 2);
     };
     await check(1);

@@ -58,9 +58,11 @@ describe('A Holdfast tab', function () {
       await window.newTerminal();
       await untilTitle(window, shell);
       await untilIntegrated(window, editor.folder());
-      // VS Code's script for fish keeps its nonce in a local variable, so no tab trusts its reports.
-      const trusted = shell !== 'fish';
-      assert.deepEqual(await execute(window, "sh -c 'exit 3'"), { exitCode: 3, confidence: 2, trusted });
+      assert.deepEqual(await execute(window, "sh -c 'exit 3'"), {
+        exitCode: 3,
+        confidence: 2,
+        trusted: true,
+      });
 
       const [{ id }] = await editor.terminals();
       await editor.crash(async () => {
@@ -71,10 +73,14 @@ describe('A Holdfast tab', function () {
       await window.untilTabs(/cd inner/);
       await untilIntegrated(window, inner);
       assert.deepEqual(await marks(window), [
-        ["sh -c 'exit 3'", 3, trusted],
-        ['cd inner', 0, trusted],
+        ["sh -c 'exit 3'", 3, true],
+        ['cd inner', 0, true],
       ]);
-      assert.deepEqual(await execute(window, "sh -c 'exit 4'"), { exitCode: 4, confidence: 2, trusted });
+      assert.deepEqual(await execute(window, "sh -c 'exit 4'"), {
+        exitCode: 4,
+        confidence: 2,
+        trusted: true,
+      });
     });
   }
 

@@ -14,6 +14,7 @@ export class Audience implements Seating {
   visitedAt = 0;
   private leader: Viewer | undefined;
   private program = '';
+  private cwd: string | undefined;
   private ending: Ending | undefined;
 
   constructor(
@@ -81,8 +82,9 @@ export class Audience implements Seating {
     for (const viewer of this.viewers) viewer.feed.repaint();
   }
 
-  showProgram(program: string): void {
+  showProgram(program: string, cwd?: string): void {
     this.program = program;
+    this.cwd = cwd;
     this.announce();
   }
 
@@ -96,6 +98,7 @@ export class Audience implements Seating {
   }
 
   private announce(): void {
-    for (const viewer of this.viewers) viewer.tell({ leads: viewer === this.leader, program: this.program });
+    const { program, cwd } = this;
+    for (const viewer of this.viewers) viewer.tell({ leads: viewer === this.leader, program, cwd });
   }
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Events, Params } from '../../protocol/messages';
 import type { Ending, Size } from '../../protocol/terminal';
 import { type InputPart, splitInput, TRAITS_PROBE } from '../../screen/reports';
@@ -86,7 +87,7 @@ export class Viewer {
   }
 
   tell(state: Events['viewer/state']): void {
-    if (state.leads === this.state?.leads && state.program === this.state.program) return;
+    if (isDeepStrictEqual(state, this.state)) return;
     this.state = state;
     this.emit('viewer/state', state);
   }

@@ -2,7 +2,8 @@
 // so it gets a nonce of its own, and each viewer swaps that for its tab's. Forged reports stay untrusted.
 import { createHmac, randomBytes } from 'node:crypto';
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import type { Environment, Program } from '../../protocol/terminal';
 import { PRIVATE_FILE, unless } from '../../system/files';
 import type { StateFolder } from '../../system/paths';
 
@@ -18,6 +19,15 @@ export function shellNonce(folder: StateFolder, terminal: string): string {
     rmSync(draft);
   }
   return createHmac('sha256', readFileSync(keyFile)).update(terminal).digest('hex').slice(0, 32);
+}
+
+/**
+ * VS Code's script for fish loses the nonce in a local variable. VS Code then reads each command line off the
+ * screen, which it cannot do while a repaint goes by.
+ */
+export function withTrustedReports(shell: Program, { VSCODE_INJECTION }: Environment): Program {
+  if (basename(shell.file) !== 'fish' || !VSCODE_INJECTION) return shell;
+  return { ...shell, args: ['--init-command', 'set -g __vsc_nonce $VSCODE_NONCE', ...shell.args] };
 }
 
 /** A filter for output, which the host cuts only between sequences. A nonce that is printed as text stays. */

@@ -3,10 +3,11 @@ import type { Link } from '../../client/link';
 import { isError } from '../../protocol/errors';
 import type { TabOrder } from '../../protocol/tab-order';
 import type { Environment, Program } from '../../protocol/terminal';
+import { unless } from '../../system/files';
 import { showOnTty } from '../tty';
 import { ttySize } from '../tty-surface';
 import { guardAgainstLines } from './line-guard';
-import { shellNonce, swapNonce } from './nonce';
+import { shellNonce, swapNonce, withTrustedReports } from './nonce';
 import { controlTitle } from './title';
 
 /** Starts the terminal if the order says so, shows it until it ends or the tab closes, and returns an exit code. */
@@ -23,7 +24,7 @@ export async function showInTab(
       id: terminal,
       workspace: create.workspace,
       cwd: process.cwd(),
-      program: shell,
+      program: withTrustedReports(shell, environment),
       environment: { ...environment, VSCODE_NONCE: ownNonce },
       size: ttySize(),
     });
@@ -35,7 +36,11 @@ export async function showInTab(
     tab: { pid: process.pid, nonce },
     filterInput: !create && (await isBusy(link, terminal)) ? guardAgainstLines() : undefined,
     filterOutput: nonce ? swapNonce(ownNonce, nonce) : undefined,
-    onState: ({ program }) => setTitle(program),
+    onState: ({ program, cwd }) => {
+      setTitle(program);
+      // Without shell integration, VS Code takes the folder for links and splits from this process.
+      if (cwd) unless(['ENOENT', 'EACCES', 'ENOTDIR'], () => process.chdir(cwd));
+    },
   });
   // VS Code shows an alert for any other code, which a close or a stop does not deserve.
   return parting.kind === 'ended' && parting.ending.reason === 'exited' ? (parting.ending.exitCode ?? 0) : 0;

@@ -146,23 +146,24 @@ export class Editor {
   }
 }
 
+export function launchBrowser(): Promise<Browser> {
+  const executablePath = findBrowser();
+  assert.ok(executablePath, 'The editor tests need Chromium on PATH, or its path in HOLDFAST_TEST_BROWSER.');
+  const args = [
+    '--disable-gpu',
+    '--disable-quic',
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  ];
+  return chromium.launch({ executablePath, args });
+}
+
 /** Call it in a `describe`. It returns a function that starts an editor, which is cleaned up after the test. */
 export function useEditor(suite: Mocha.Suite): (options?: ServerOptions) => Promise<Editor> {
   let browser: Browser;
   let editor: Editor | undefined;
   suite.timeout(TEST_TIMEOUT_MS);
   before(async () => {
-    const executablePath = findBrowser();
-    assert.ok(
-      executablePath,
-      'The editor tests need Chromium on PATH, or its path in HOLDFAST_TEST_BROWSER.',
-    );
-    const args = [
-      '--disable-gpu',
-      '--disable-quic',
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
-    ];
-    browser = await chromium.launch({ executablePath, args });
+    browser = await launchBrowser();
   });
   afterEach(async function () {
     try {

@@ -38,7 +38,10 @@ export class EditorWindow {
   }
 
   async reload(): Promise<void> {
-    await this.untilExtensionHost(() => this.palette('Developer: Reload Window'));
+    // The extension host goes before it can answer.
+    await this.untilExtensionHost(
+      async () => void this.command('workbench.action.reloadWindow').catch(() => undefined),
+    );
   }
 
   /** VS Code starts another by itself. */
@@ -70,17 +73,17 @@ export class EditorWindow {
 
   /** Runs a command by its exact title, as a user does. */
   async palette(title: string): Promise<void> {
-    await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input').fill(`>${title}`);
+    // The palette closes if a terminal takes the focus meanwhile.
+    await eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.page.locator('.quick-input-box input').fill(`>${title}`, { timeout: 2000 });
+      await this.item(title).waitFor({ timeout: 2000 });
+    });
     await this.pick(title);
   }
 
   async pick(label: string): Promise<void> {
-    await this.page
-      .locator('.quick-input-list .label-name')
-      .getByText(label, { exact: true })
-      .first()
-      .click();
+    await this.item(label).click();
   }
 
   /** Presses a button of the modal dialog, and returns the dialog's text. */
@@ -189,6 +192,10 @@ export class EditorWindow {
   /** The workbench does this every few seconds. */
   async flushStorage(): Promise<void> {
     await this.page.evaluate(() => globalThis.terminalService._primaryBackend._storageService.flush());
+  }
+
+  private item(label: string) {
+    return this.page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first();
   }
 
   private async untilExtensionHost(start: () => Promise<unknown>): Promise<void> {
