@@ -1,11 +1,14 @@
 import { execFile } from 'node:child_process';
+import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as vscode from 'vscode';
 import type { Tabs } from './tabs';
-import { isEditorsOwn, pidOf } from './views';
+import { isEditorsOwn } from './views';
 
 /** VS Code may start a terminal this long before the extension host. */
 const HEAD_START_SECONDS = 10;
+/** How long a tab that has opened may take to start its shell. */
+const START_MS = 3000;
 
 /**
  * Ordinary shells that VS Code started in place of the tabs that it lost. They are new, idle and untouched, so
@@ -18,7 +21,7 @@ export async function findStrays(tabs: Tabs): Promise<vscode.Terminal[]> {
 }
 
 async function isNewAndIdle(view: vscode.Terminal): Promise<boolean> {
-  const pid = await pidOf(view);
+  const pid = await Promise.race([view.processId, delay(START_MS, undefined)]);
   if (pid === undefined) return false;
   const columns = ['-o', 'etime=', '-o', 'tpgid=', '-o', 'args='];
   const { stdout } = await promisify(execFile)('ps', [...columns, '-p', String(pid)]).catch(() => ({

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 
 /** Undefined while VS Code does not know it yet, which for some views is for ever. */
-export function pidOf(view: vscode.Terminal): Promise<number | undefined> {
+function pidOf(view: vscode.Terminal): Promise<number | undefined> {
   return Promise.race([
     view.processId,
     new Promise<undefined>((resolve) => setImmediate(resolve, undefined)),

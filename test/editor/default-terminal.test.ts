@@ -43,7 +43,12 @@ describe('Holdfast as the default terminal', function () {
       .click();
     await untilDefaultShell(window, /tab-launcher.*zsh$/);
 
-    await window.opening(() => window.page.getByRole('button', { name: /^New Terminal/ }).last().click());
+    await window.opening(() =>
+      window.page
+        .getByRole('button', { name: /^New Terminal/ })
+        .last()
+        .click(),
+    );
     await window.opening(() => window.page.keyboard.press('Control+Shift+5'));
     await window.opening(() => window.command('workbench.action.terminal.newWithCwd', { cwd: '/usr' }));
     await window.enter('[[ -o login ]] && echo "login in $PWD"');
@@ -118,14 +123,15 @@ describe('Holdfast as the default terminal', function () {
     const check = async (starts) => {
       await editor.untilRestored(starts);
       await eventually(async () => {
- const tabs = await window.untilTabs(/^\$ cd inner\n\$$/, /^\$ echo editor\neditor\n\$$/);
- assert.deepEqual(
-        tabs.map(({ place, title }) => [place, title]),
-        [
-          ['panel', 'bash'],
-          ['editor', 'my editor'],
-        ],);
-});
+        const tabs = await window.untilTabs(/^\$ cd inner\n\$$/, /^\$ echo editor\neditor\n\$$/);
+        assert.deepEqual(
+          tabs.map(({ place, title }) => [place, title]),
+          [
+            ['panel', 'bash'],
+            ['editor', 'my editor'],
+          ],
+        );
+      });
       assert.equal((await editor.terminals()).length, 2);
     };
     await check(1);

@@ -1,5 +1,9 @@
 import type { Ending, Environment } from '../../protocol/terminal';
+import { sameSize } from './feed';
 import { type Attachment, type Emit, type Seating, type Stage, Viewer } from './viewer';
+
+/** What VS Code resizes a tab to when it reloads with that tab hidden. Typing in it still sets that size. */
+const HIDDEN_TAB_SIZE = { columns: 80, rows: 30 };
 
 export interface AudienceObserver {
   viewersChanged(): void;
@@ -70,7 +74,10 @@ export class Audience implements Seating {
 
   /** With no leader, dragging a sash is as clear a sign as typing. An editor's own layout passes are none. */
   resized(viewer: Viewer, settling: boolean): void {
-    if (this.leader === viewer) this.run.resize(viewer.feed.size);
+    if (viewer.attachment.tab && sameSize(viewer.feed.size, HIDDEN_TAB_SIZE)) {
+      if (this.leader === viewer) this.leader = undefined;
+      this.announce();
+    } else if (this.leader === viewer) this.run.resize(viewer.feed.size);
     else if (!this.leader && !settling && viewer.canType) this.lead(viewer);
   }
 
