@@ -25,6 +25,7 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   loader: { '.sh': 'text' },
+  alias: { 'node-gyp-build': './ptyhost/agents/transcripts/sqlite-addon.cjs' },
   logLevel: 'warning',
 };
 
@@ -46,6 +47,13 @@ export async function buildRuntime(outdir, { version = manifest.version, plugins
   for (const platform of PLATFORMS) {
     const addon = join('prebuilds', platform);
     cpSync(join(root, 'node_modules', 'node-pty', addon), join(outdir, addon), { recursive: true });
+    const sqlite = join(
+      root,
+      'node_modules/@photostructure/sqlite',
+      addon,
+      '@photostructure+sqlite.glibc.node',
+    );
+    cpSync(sqlite, join(outdir, addon, 'sqlite.node'));
   }
   cpSync(join(root, 'ptyhost/cli/holdfast.sh'), join(outdir, 'holdfast'));
   // A package.json further up, in the user's home, must not turn the bundles into ES modules.
