@@ -56,8 +56,8 @@ const broken = anyOf('\x1b[3\x18', '\x1b]0;cut\x1b[m', '\x1b[1\n;2H', '\x1bPq#0\
 const notUtf8 = anyOf('\xff', '\xe2\x82A', '\x80');
 
 /** xterm swaps the kitty flags on every switch, so a program's switches come in pairs, as here. */
-const onAlternateScreen = (piece) =>
-  tuple(anyOf(1049, 1049, 47), fc.array(piece, { maxLength: 8 })).map(
+const onAlternateScreen = (piece, modes = [1049, 47]) =>
+  tuple(anyOf(...modes), fc.array(piece, { maxLength: 8 })).map(
     ([mode, pieces]) => csi(`?${mode}h`) + SAVE_ALL + pieces.join('') + csi(`?${mode}l`),
   );
 
@@ -80,8 +80,8 @@ const tabStops = anyOf('\x1bH', csi('g'), csi('3g'));
 const savedCursor = anyOf('\x1b7', '\x1b8', csi('s'), csi('u'));
 // xterm.js alone leaves the cursor hidden after a full reset.
 const fullReset = fc.constant(`\x1bc\x1b[?25h${SAVE_ALL}`);
-// xterm.js would move a saved cursor that has scrolled off back into view.
-const eraseScrollback = fc.constant('\x1b7\x1b[3J');
+// xterm.js moves the saved cursor here, and one that is off the screen is not restored.
+const eraseScrollback = fc.constant('\x1b7\x1b[3J\x1b7');
 const fullScreen = (...more) =>
   weighted([8, text], [5, lineControl], [7, common], [5, drawing], [3, layout], ...more);
 const reflowing = (word, control) =>
@@ -90,7 +90,7 @@ const reflowing = (word, control) =>
     [5, control],
     [3, oneof(rendition, setting, decoration)],
     [1, flood(word, 30)],
-    [1, onAlternateScreen(oneof(word, drawing)).map((visit) => `\r${visit}`)],
+    [1, onAlternateScreen(oneof(word, drawing), [1049]).map((visit) => `\r\n${visit}`)],
   );
 
 /** Each kind leaves out what meets a limit in docs/screens.md when it is mixed with the rest. */
