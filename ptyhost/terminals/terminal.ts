@@ -197,7 +197,7 @@ export class Terminal {
     const { activity, record } = this;
     const { program } = activity;
     activity.foreground = foreground;
-    this.run?.audience.showProgram(activity.program);
+    this.run?.audience.showProgram(activity.program, foreground.cwd);
     if (activity.program !== program) this.around.changed(this);
     const cwd = foreground.cwd ?? record.cwd;
     // A command that the user is ending stays on record, to be offered again.

@@ -21,9 +21,9 @@ const plus = (window) => window.opening(() => window.command('workbench.action.t
 
 /** Whether the active tab's process is the shell itself. */
 async function assertOrdinary(window) {
-  await window.enter('echo "pid=$$[$HOLDFAST_TERMINAL]"');
+  await window.enter('echo "pid=$$ [$HOLDFAST_TERMINAL]"');
   const { pid, text } = await window.untilText(/^pid=\d/m);
-  assert.match(text, new RegExp(`^pid=${pid}\\[\\]$`, 'm'));
+  assert.match(text, new RegExp(`^pid=${pid} \\[\\]$`, 'm'));
 }
 
 describe('Holdfast as the default terminal', function () {

@@ -63,7 +63,8 @@ describe('Beside an ordinary tab, a Holdfast tab', function () {
       }
       // The legacy encoding of a far column is not UTF-8.
       await window.page
-        .locator('.terminal-wrapper.active .xterm-screen')
+        .locator('.xterm.focus .xterm-screen')
+        .first()
         .click({ position: { x: 790, y: 40 } });
       await window.page.evaluate(() =>
         globalThis.terminalService.activeInstance.xterm.raw.paste('one\ntwo é'),
