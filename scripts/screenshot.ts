@@ -40,7 +40,7 @@ async function takeScreenshot(editor: Editor): Promise<void> {
   await window.enter('node visit.js /before-the-quit');
   await window.untilTabs(/before-the-quit/, /quit\n.*\$$/);
   await editor.untilRestored(1);
-  await editor.quitAndRevive(async () => visit('/while-the-editor-was-closed'));
+  await editor.quitAndRevive(async () => visit('/while-closed'));
   await editor.untilRestored(2);
   await window.focus(1);
   await window.enter('node visit.js /after-the-restart');
