@@ -21,6 +21,8 @@ import { addRemote, RELAYED_VERBS, runRemotely } from './remote';
 import { addReopen } from './reopen';
 import { addRestore } from './restore';
 import { addSave } from './save';
+import { addDoctor } from './doctor';
+import { addService } from './service';
 import { addSearch } from './search';
 import { addSend } from './send';
 import { addSet } from './set';
@@ -55,7 +57,7 @@ for (const add of [
   ...[addClose, addReopen, addSleep, addWake, addMoves, addSave, addRestore, addGc],
   ...agentVerbs,
   ...historyVerbs,
-  ...[addStatus, addHandoff, addStop, addRemote, addRelay],
+  ...[addStatus, addHandoff, addStop, addDoctor, addService, addRemote, addRelay],
 ]) {
   add(program);
 }

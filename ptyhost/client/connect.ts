@@ -1,9 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { buildId, isNewer } from '../protocol/build';
-import { HoldfastError } from '../protocol/errors';
-import { readCurrent, writeCurrent } from '../system/current';
+import { isNewer } from '../protocol/build';
+import { HoldfastError, messageOf } from '../protocol/errors';
+import { readCurrent } from '../system/current';
 import { startDaemon } from '../system/daemon';
 import type { StateFolder } from '../system/paths';
 import { findHost, PATIENCE_MS } from './find';
@@ -50,9 +49,8 @@ async function upgrade(folder: StateFolder, session: Session): Promise<boolean> 
   try {
     await replaceHost(folder, session);
     return true;
-  } catch {
-    // The old host still serves, and the new one has logged why it cannot. Keepers must not start that build.
-    await writeCurrent(folder, current.runtime, join(folder.builds, buildId(session.host)));
+  } catch (error) {
+    await session.request('session/updateFailed', { version: current.build.version, cause: messageOf(error) });
     return false;
   }
 }

@@ -34,6 +34,7 @@ export const errorCodes = {
   Unreachable: 40,
   /** A later request made this one needless. */
   Superseded: 41,
+  ServiceFailed: 42,
   UnknownAgent: 30,
   /** The agent cannot do that, or its transcript of the conversation is gone. */
   AgentUnable: 31,

@@ -59,6 +59,8 @@ export const requests = {
   'session/authenticate': request<HostInfo>()({ proof: token }),
   /** Sent by a host that is ready to take over. */
   'session/stepDown': request<null>()({}),
+  /** A newer build could not start, so this host goes on, and tells the user. */
+  'session/updateFailed': request<null>()({ version: z.string(), cause: z.string() }),
   /** Ends every process and the host. */
   'session/stop': request<{ stopped: number }>()({}),
 

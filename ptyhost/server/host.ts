@@ -7,6 +7,7 @@ import { Attention } from '../attention/attention';
 import { HoldfastError, messageOf } from '../protocol/errors';
 import { MAX_UNAUTHENTICATED_CONNECTIONS } from '../protocol/limits';
 import type { HostInfo } from '../protocol/messages';
+import { markProven } from '../system/current';
 import { ensureContent, writePrivate } from '../system/files';
 import type { Log } from '../system/log';
 import { prepareStateFolder, type StateFolder } from '../system/paths';
@@ -73,6 +74,7 @@ export class Host {
     this.attention.start();
     this.address = { port, secret: randomToken(), pid: process.pid, started };
     await this.publish();
+    void markProven(this.folder, __dirname);
     this.watchFolder();
     this.scheduleGc(FIRST_GC_MS);
     this.registry.events.on('changed', ({ isRunning }) => isRunning || this.checkIdle());
@@ -141,6 +143,10 @@ export class Host {
       'host/letIdle': letIdle,
       'session/stepDown': () => {
         void this.leave('another host takes over');
+        return null;
+      },
+      'session/updateFailed': ({ version, cause }) => {
+        this.problems.report('update', `Holdfast ${version} does not start, so ${this.info.version} goes on serving. ${cause}`);
         return null;
       },
       'session/stop': () => this.stop(),

@@ -1,6 +1,6 @@
 // The `current` pointer, from which everyone starts hosts, keepers and viewers.
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Build } from '../protocol/build';
 import { ensureContent, readIfPresent, unless } from './files';
 import type { StateFolder } from './paths';
@@ -28,7 +28,24 @@ export function writeCurrent(folder: StateFolder, runtime: string, directory: st
   return ensureContent(folder.current, `${runtime}\n${directory}\n`);
 }
 
+/** Called by a host that has started, with its own folder. It also stands in for a runtime that is gone. */
+export async function markProven(folder: StateFolder, directory: string): Promise<void> {
+  await ensureContent(folder.proven, directory);
+  const current = readCurrent(folder);
+  if (current && !existsSync(current.runtime) && existsSync(process.execPath)) {
+    await writeCurrent(folder, process.execPath, current.directory);
+  }
+}
+
+/** Points back at the last build that started, and says whether that is another. */
+export async function revertCurrent(folder: StateFolder, failed: Current): Promise<boolean> {
+  const proven = readIfPresent(folder.proven);
+  if (!proven || basename(proven) === basename(failed.directory) || !existsSync(proven)) return false;
+  await writeCurrent(folder, failed.runtime, proven);
+  return true;
+}
+
 /** An editor's update may remove its runtime. Linux can still run the one that this process came from. */
-export function usableRuntime(preferred: string): string {
-  return [preferred, process.execPath, `/proc/${process.pid}/exe`].find(existsSync) ?? 'node';
+export function runtimesFor({ runtime }: Current): string[] {
+  return [[runtime, process.execPath, `/proc/${process.pid}/exe`].find(existsSync) ?? [], 'node'].flat();
 }

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { closeSync, existsSync, openSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { HoldfastError, messageOf } from '../protocol/errors';
-import { readCurrent, usableRuntime } from './current';
+import { readCurrent, revertCurrent, runtimesFor } from './current';
 import { unless } from './files';
 import { type Log, traceOf } from './log';
 import type { StateFolder } from './paths';
@@ -28,24 +28,24 @@ export interface DaemonOptions {
 }
 
 /** Resolves once the daemon serves, or has found that another does. */
-export async function startDaemon(
-  folder: StateFolder,
-  role: 'host' | 'keeper',
-  { args = [], conceal = () => [] }: DaemonOptions = {},
-): Promise<void> {
-  const failure = (cause: string) =>
-    new HoldfastError('HostUnavailable', `Cannot start the ${role}: ${cause}`);
+export async function startDaemon(folder: StateFolder, role: 'host' | 'keeper', options: DaemonOptions = {}): Promise<void> {
+  const { args = [], conceal = () => [] } = options;
+  const failure = (cause: string) => new HoldfastError('HostUnavailable', `Cannot start the ${role}: ${cause}`);
   const current = readCurrent(folder);
   if (!current) throw failure('no build is staged. Run any holdfast command, or reload the window.');
-  const command = [
-    usableRuntime(current.runtime),
-    join(current.directory, `${role}.js`),
-    `--pty-${role}`,
-    ...args,
-  ];
-  if (hasUserManager() && (await launch(folder, [...OWN_SCOPE, ...command], conceal())) === READY) return;
-  const report = await launch(folder, command, conceal());
-  if (report !== READY) throw failure(causeIn(report));
+  const script = [join(current.directory, `${role}.js`), `--pty-${role}`, ...args];
+
+  let firstReport: string | undefined;
+  for (const runtime of runtimesFor(current)) {
+    if (hasUserManager() && (await launch(folder, [...OWN_SCOPE, runtime, ...script], conceal())) === READY) return;
+    const report = await launch(folder, [runtime, ...script], conceal());
+    if (report === READY) return;
+    firstReport ??= report;
+  }
+  // A build whose host cannot start must not keep running terminals from having one.
+  const reverted = role === 'host' && (await revertCurrent(folder, current));
+  if (reverted && args.length === 0) return startDaemon(folder, role, options);
+  throw failure(causeIn(firstReport ?? ''));
 }
 
 function hasUserManager(): boolean {

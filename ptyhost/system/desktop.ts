@@ -2,6 +2,7 @@
 import { execFile, spawn } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
+import { escapeMarkup } from '../protocol/text';
 import { unless } from './files';
 
 const run = promisify(execFile);
@@ -13,10 +14,6 @@ const APPLE_SCRIPT = [
   'display notification (item 2 of argv) with title (item 1 of argv)',
   'end run',
 ];
-
-/** A notification's body may hold markup. */
-const escapeMarkup = (text: string) =>
-  text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
 /** On Linux it waits for a click, and `withdraw` takes the notification down. macOS offers neither. */
 export async function notifyDesktop(

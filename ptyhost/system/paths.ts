@@ -24,6 +24,8 @@ export function stateFolder(environment: NodeJS.ProcessEnv = process.env) {
     address: within('address.json'),
     /** Two lines: a runtime, and the staged build to run with it. */
     current: within('current'),
+    /** The folder of the last build whose host started. */
+    proven: within('proven'),
     /** Exists from `holdfast stop` until the user next asks for something. */
     stopped: within('stopped'),
     settings: within('settings.json'),

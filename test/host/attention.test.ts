@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { writeSettings } from '../../ptyhost/client/settings';
 import { isOnBattery } from '../../ptyhost/system/desktop';
 import { GITHUB_TOKEN } from '../support/credentials';
@@ -17,13 +17,6 @@ async function startSpeaker(box, name = 'speaker') {
   );
   await box.waitFor(id, 'ready');
   return { id, say: (text) => box.cli(['send', id, '--enter', '--', text]) };
-}
-
-/** Puts a script on the host's PATH in place of a program of the desktop. */
-function mockProgram(box, name, script) {
-  mkdirSync(box.path('bin'), { recursive: true });
-  chmodSync(box.write(`bin/${name}`, `#!/bin/sh\n${script}\n`), 0o755);
-  box.env.PATH = `${box.path('bin')}:${box.env.PATH}`;
 }
 
 const marked = (command, code) => `\\e]633;E;${command}\\a\\e]633;C\\a\\e]633;D;${code}\\a`;
@@ -76,7 +69,7 @@ describe('notifications', () => {
   it(
     "use the desktop's notifier, as text, when no window is focused, and a click goes to the terminal",
     inSandbox(async (box) => {
-      mockProgram(box, 'notify-send', `printf '%s\\n' "$@" > ~/notified; echo default`);
+      box.mock('notify-send', `printf '%s\\n' "$@" > ~/notified; echo default`);
       const speaker = await startSpeaker(box, '<b>$(x)</b>');
       const window = await openWindow(box);
       const revealed = window.next('attention/reveal');
@@ -93,9 +86,7 @@ describe('notifications', () => {
   it(
     'wait for a focused window where there is no desktop, and Delete Forever withdraws them',
     inSandbox(async (box) => {
-      mockProgram(
-        box,
-        'notify-send',
+      box.mock('notify-send',
         'case "$*" in *shown*) echo $$ > ~/shown; exec sleep 999;; esac; echo >> ~/refused; exit 1',
       );
       const speakers = [

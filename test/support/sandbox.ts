@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createTerminal } from '../../ptyhost/client/create';
@@ -41,6 +41,13 @@ export class Sandbox {
   write(name, content) {
     writeFileSync(this.path(name), content);
     return this.path(name);
+  }
+
+  /** Puts a script on PATH in place of a program of the system. */
+  mock(name, script) {
+    mkdirSync(this.path('bin'), { recursive: true });
+    writeFileSync(this.path(`bin/${name}`), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+    this.env.PATH = `${this.path('bin')}:${process.env.PATH}`;
   }
 
   command(args, { runtime = RUNTIME, through = [] } = {}) {

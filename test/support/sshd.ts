@@ -1,6 +1,6 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname } from 'node:path';
 
@@ -50,9 +50,7 @@ export async function connectBySsh(near, far) {
       `UserKnownHostsFile ${near.path('known_hosts')}`,
     ].join('\n'),
   );
-  mkdirSync(near.path('bin'), { recursive: true });
-  chmodSync(near.write('bin/ssh', `#!/bin/sh\nexec /usr/bin/ssh -F '${clientConfig}' "$@"\n`), 0o755);
-  near.env.PATH = `${near.path('bin')}:${near.env.PATH}`;
+  near.mock('ssh', `exec /usr/bin/ssh -F '${clientConfig}' "$@"`);
 
   return {
     /** Drops every link, and refuses new ones. */
