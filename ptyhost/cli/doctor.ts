@@ -5,7 +5,17 @@ import { probeSurvival } from '../client/probe';
 import { liveKeepers } from '../client/status';
 import { messageOf } from '../protocol/errors';
 import { inert } from '../protocol/text';
-import { checkLogin, checkMacLogin, checkPermissions, checkSandbox, type Finding, failure, loginOf, passed, warning } from '../system/hazards';
+import {
+  checkLogin,
+  checkMacLogin,
+  checkPermissions,
+  checkSandbox,
+  type Finding,
+  failure,
+  loginOf,
+  passed,
+  warning,
+} from '../system/hazards';
 import { stateFolder } from '../system/paths';
 import { userShell } from '../system/shell';
 import { type JsonOption, openLink, print, verb } from './verb';
@@ -16,7 +26,11 @@ async function checkHooks(link: Link): Promise<Finding[]> {
   if (agents.length === 0) return [passed('hooks', 'No coding agent is installed.')];
   return agents.map(({ name, label, integration }) =>
     integration.state === 'missing'
-      ? warning('hooks', `${label} cannot be resumed without its hooks.`, `Run: holdfast integration install ${name}`)
+      ? warning(
+          'hooks',
+          `${label} cannot be resumed without its hooks.`,
+          `Run: holdfast integration install ${name}`,
+        )
       : passed('hooks', `${label} reports to Holdfast.`),
   );
 }
@@ -47,12 +61,19 @@ async function* examine(): AsyncGenerator<Finding> {
 }
 
 export function addDoctor(program: Command): void {
-  verb(program, 'doctor', 'prove that terminals survive on this machine, and find what would end them').action(async (options: JsonOption) => {
+  verb(
+    program,
+    'doctor',
+    'prove that terminals survive on this machine, and find what would end them',
+  ).action(async (options: JsonOption) => {
     const findings: Finding[] = [];
     for await (const finding of examine()) {
       findings.push(finding);
       const { result, check, detail, remedy } = finding;
-      const lines = [`${result.padEnd(8)}${check.padEnd(12)}${detail}`, ...(remedy ? [' '.repeat(20) + remedy] : [])];
+      const lines = [
+        `${result.padEnd(8)}${check.padEnd(12)}${detail}`,
+        ...(remedy ? [' '.repeat(20) + remedy] : []),
+      ];
       if (!options.json) print(options, finding, lines.map(inert).join('\n'));
     }
     print(options, findings);

@@ -50,7 +50,10 @@ async function upgrade(folder: StateFolder, session: Session): Promise<boolean> 
     await replaceHost(folder, session);
     return true;
   } catch (error) {
-    await session.request('session/updateFailed', { version: current.build.version, cause: messageOf(error) });
+    await session.request('session/updateFailed', {
+      version: current.build.version,
+      cause: messageOf(error),
+    });
     return false;
   }
 }

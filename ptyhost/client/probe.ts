@@ -34,7 +34,10 @@ export async function* probeSurvival(link: Link): AsyncGenerator<Finding> {
   };
   const say = async (typeInto: TerminalInfo, word: string, expected: string) => {
     await typist(link, typeInto.id)(Buffer.from(`${word}\r`));
-    await inTime(`The probe's answer`, link.request('terminal/waitForText', { terminal: typeInto.id, pattern: expected }));
+    await inTime(
+      `The probe's answer`,
+      link.request('terminal/waitForText', { terminal: typeInto.id, pattern: expected }),
+    );
   };
 
   try {
@@ -44,7 +47,10 @@ export async function* probeSurvival(link: Link): AsyncGenerator<Finding> {
     yield passed('addon', `A probe terminal started as process ${probe.pid}.`);
 
     const viewer = await start(join(link.folder.bin, 'holdfast'), 'attach', probe.id);
-    await inTime('Attaching', link.request('terminal/waitForText', { terminal: viewer.id, pattern: answer('started') }));
+    await inTime(
+      'Attaching',
+      link.request('terminal/waitForText', { terminal: viewer.id, pattern: answer('started') }),
+    );
     if (viewer.pid) process.kill(viewer.pid, 'SIGKILL');
     await link.request('terminal/waitForExit', { terminal: viewer.id });
     await say(probe, 'alone', answer('alone'));
@@ -54,8 +60,13 @@ export async function* probeSurvival(link: Link): AsyncGenerator<Finding> {
     await replaceHost(link.folder, old);
     const { host } = await link.sessionAfter(old);
     await say(probe, 'kept', `${answer('started')}[^]*${answer('kept')}`);
-    yield passed('host', `The probe and its screen survived as host ${host.pid} replaced host ${old.host.pid}.`);
+    yield passed(
+      'host',
+      `The probe and its screen survived as host ${host.pid} replaced host ${old.host.pid}.`,
+    );
   } finally {
-    await Promise.allSettled(made.map(({ id }) => link.request('terminal/delete', { terminal: id, end: true })));
+    await Promise.allSettled(
+      made.map(({ id }) => link.request('terminal/delete', { terminal: id, end: true })),
+    );
   }
 }

@@ -146,7 +146,10 @@ export class Host {
         return null;
       },
       'session/updateFailed': ({ version, cause }) => {
-        this.problems.report('update', `Holdfast ${version} does not start, so ${this.info.version} goes on serving. ${cause}`);
+        this.problems.report(
+          'update',
+          `Holdfast ${version} does not start, so ${this.info.version} goes on serving. ${cause}`,
+        );
         return null;
       },
       'session/stop': () => this.stop(),

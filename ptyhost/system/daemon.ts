@@ -28,16 +28,22 @@ export interface DaemonOptions {
 }
 
 /** Resolves once the daemon serves, or has found that another does. */
-export async function startDaemon(folder: StateFolder, role: 'host' | 'keeper', options: DaemonOptions = {}): Promise<void> {
+export async function startDaemon(
+  folder: StateFolder,
+  role: 'host' | 'keeper',
+  options: DaemonOptions = {},
+): Promise<void> {
   const { args = [], conceal = () => [] } = options;
-  const failure = (cause: string) => new HoldfastError('HostUnavailable', `Cannot start the ${role}: ${cause}`);
+  const failure = (cause: string) =>
+    new HoldfastError('HostUnavailable', `Cannot start the ${role}: ${cause}`);
   const current = readCurrent(folder);
   if (!current) throw failure('no build is staged. Run any holdfast command, or reload the window.');
   const script = [join(current.directory, `${role}.js`), `--pty-${role}`, ...args];
 
   let firstReport: string | undefined;
   for (const runtime of runtimesFor(current)) {
-    if (hasUserManager() && (await launch(folder, [...OWN_SCOPE, runtime, ...script], conceal())) === READY) return;
+    if (hasUserManager() && (await launch(folder, [...OWN_SCOPE, runtime, ...script], conceal())) === READY)
+      return;
     const report = await launch(folder, [runtime, ...script], conceal());
     if (report === READY) return;
     firstReport ??= report;
@@ -68,7 +74,12 @@ function launch(folder: StateFolder, command: string[], conceal: number[]): Prom
   // The shell leaves at once, so init adopts the daemon.
   const shell = spawn('/bin/sh', ['-c', '"$@" &', 'sh', ...command], {
     cwd: folder.machine,
-    env: { ...Object.fromEntries(inherited), HOLDFAST_HOME: folder.root, ELECTRON_RUN_AS_NODE: '1' },
+    env: {
+      ...Object.fromEntries(inherited),
+      HOLDFAST_HOME: folder.root,
+      ELECTRON_RUN_AS_NODE: '1',
+      HOLDFAST_PLACEHOLDERS: conceal.join(),
+    },
     detached: true,
     stdio,
   });
@@ -91,6 +102,9 @@ function launch(folder: StateFolder, command: string[], conceal: number[]): Prom
 
 /** The daemon's side: tells its starter how `start` went. */
 export function runDaemon(log: Log, start: () => Promise<void>): void {
+  // They only stood in the place of descriptors that this process must not inherit.
+  for (const descriptor of process.env.HOLDFAST_PLACEHOLDERS?.match(/\d+/g) ?? [])
+    closeSync(Number(descriptor));
   const tell = (descriptor: number, text: string) => unless(['EPIPE'], () => writeSync(descriptor, text));
   start().then(
     () => tell(1, READY),

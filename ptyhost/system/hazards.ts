@@ -13,8 +13,18 @@ export interface Finding {
 }
 
 export const passed = (check: string, detail: string): Finding => ({ check, result: 'ok', detail });
-export const warning = (check: string, detail: string, remedy: string): Finding => ({ check, result: 'warning', detail, remedy });
-export const failure = (check: string, detail: string, remedy: string): Finding => ({ check, result: 'failure', detail, remedy });
+export const warning = (check: string, detail: string, remedy: string): Finding => ({
+  check,
+  result: 'warning',
+  detail,
+  remedy,
+});
+export const failure = (check: string, detail: string, remedy: string): Finding => ({
+  check,
+  result: 'failure',
+  detail,
+  remedy,
+});
 
 export function checkPermissions(folder: StateFolder): Finding {
   const open = [folder.machine, folder.address, folder.terminals, folder.sockets].find(
@@ -35,7 +45,8 @@ export interface Login {
 export async function loginOf(keeperPid: number): Promise<Login> {
   const logind = ['org.freedesktop.login1', '/org/freedesktop/login1', 'org.freedesktop.login1.Manager'];
   const { output } = await ask('busctl', 'get-property', ...logind, 'KillUserProcesses');
-  const cgroup = /^(?:0:|\d+:name=systemd):(.*)$/m.exec(readIfPresent(`/proc/${keeperPid}/cgroup`) ?? '')?.[1] ?? '/';
+  const cgroup =
+    /^(?:0:|\d+:name=systemd):(.*)$/m.exec(readIfPresent(`/proc/${keeperPid}/cgroup`) ?? '')?.[1] ?? '/';
   return { cgroup, killsUserProcesses: output === 'b true', lingering: await isLingering() };
 }
 
@@ -49,7 +60,11 @@ export function checkLogin({ cgroup, killsUserProcesses, lingering }: Login): Fi
   return [
     !unit || inSession || hasOwnScope || unit === 'init.scope'
       ? passed('cgroup', 'Stopping the editor does not reach the terminals.')
-      : warning('cgroup', `Terminals run in ${unit}, and end when that is stopped.`, `${linger} Or set KillMode=process on that unit.`),
+      : warning(
+          'cgroup',
+          `Terminals run in ${unit}, and end when that is stopped.`,
+          `${linger} Or set KillMode=process on that unit.`,
+        ),
     endsAtLogout
       ? warning('logout', 'Logging out ends the terminals.', linger)
       : passed('logout', 'No logout setting ends the terminals.'),
@@ -57,7 +72,11 @@ export function checkLogin({ cgroup, killsUserProcesses, lingering }: Login): Fi
 }
 
 export function checkMacLogin(): Finding {
-  return warning('logout', 'Logging out of the desktop ends the terminals started from it.', 'Lock the screen instead. holdfast service install restores them at login.');
+  return warning(
+    'logout',
+    'Logging out of the desktop ends the terminals started from it.',
+    'Lock the screen instead. holdfast service install restores them at login.',
+  );
 }
 
 export function checkSandbox(environment = process.env): Finding {
@@ -66,13 +85,25 @@ export function checkSandbox(environment = process.env): Finding {
     return warning('sandbox', 'This is a Flatpak sandbox, whose processes can end with the editor.', outside);
   }
   if (existsSync('/.dockerenv') || existsSync('/run/.containerenv')) {
-    return warning('sandbox', 'This is a container, and terminals end when it stops.', 'In devcontainer.json, set "shutdownAction": "none".');
+    return warning(
+      'sandbox',
+      'This is a container, and terminals end when it stops.',
+      'In devcontainer.json, set "shutdownAction": "none".',
+    );
   }
   if (environment.WSL_DISTRO_NAME) {
-    return warning('sandbox', 'WSL stops a distribution soon after its last window closes.', 'In .wslconfig, set instanceIdleTimeout=-1 under [general].');
+    return warning(
+      'sandbox',
+      'WSL stops a distribution soon after its last window closes.',
+      'In .wslconfig, set instanceIdleTimeout=-1 under [general].',
+    );
   }
   if (/^NoNewPrivs:\s+1/m.test(readIfPresent('/proc/self/status') ?? '')) {
-    return warning('sandbox', 'This process may not gain privileges, so sudo fails in terminals that it starts.', 'Quit the editor, and start it anew.');
+    return warning(
+      'sandbox',
+      'This process may not gain privileges, so sudo fails in terminals that it starts.',
+      'Quit the editor, and start it anew.',
+    );
   }
   return passed('sandbox', 'No sandbox or container was found.');
 }

@@ -30,7 +30,8 @@ const launchd = (): Manager => ({
   file: launchdAgent,
   stop: ['launchctl', 'bootout', `${domain()}/${LAUNCHD_LABEL}`],
   start: (path) => [['launchctl', 'bootstrap', domain(), path]],
-  isRunning: async () => /state = running/.test((await ask('launchctl', 'print', `${domain()}/${LAUNCHD_LABEL}`)).output),
+  isRunning: async () =>
+    /state = running/.test((await ask('launchctl', 'print', `${domain()}/${LAUNCHD_LABEL}`)).output),
 });
 
 const manager = () => (process.platform === 'darwin' ? launchd() : systemd());
@@ -50,7 +51,12 @@ export async function isLingering(): Promise<boolean | null> {
 
 export async function serviceStatus(): Promise<ServiceStatus> {
   const { path } = manager().file([]);
-  return { file: path, installed: existsSync(path), running: await manager().isRunning(), lingering: await isLingering() };
+  return {
+    file: path,
+    installed: existsSync(path),
+    running: await manager().isRunning(),
+    lingering: await isLingering(),
+  };
 }
 
 export async function installService(command: string[]): Promise<void> {
@@ -62,7 +68,10 @@ export async function installService(command: string[]): Promise<void> {
   for (const step of start(path)) {
     const { ok, output } = await ask(...step);
     if (ok) continue;
-    throw new HoldfastError('ServiceFailed', `${path} is written, but "${step.join(' ')}" failed: ${output}. Run this again in a login session.`);
+    throw new HoldfastError(
+      'ServiceFailed',
+      `${path} is written, but "${step.join(' ')}" failed: ${output}. Run this again in a login session.`,
+    );
   }
 }
 

@@ -86,7 +86,8 @@ describe('notifications', () => {
   it(
     'wait for a focused window where there is no desktop, and Delete Forever withdraws them',
     inSandbox(async (box) => {
-      box.mock('notify-send',
+      box.mock(
+        'notify-send',
         'case "$*" in *shown*) echo $$ > ~/shown; exec sleep 999;; esac; echo >> ~/refused; exit 1',
       );
       const speakers = [

@@ -5,7 +5,11 @@ import { soak } from './soak';
 
 const number = (value) => ({ type: 'string', default: String(value) });
 const { values } = parseArgs({ options: { seed: number(1), terminals: number(50), faults: number(1000) } });
-const plan = { seed: Number(values.seed), terminals: Number(values.terminals), faultCount: Number(values.faults) };
+const plan = {
+  seed: Number(values.seed),
+  terminals: Number(values.terminals),
+  faultCount: Number(values.faults),
+};
 
 inSandbox(async (box) => {
   const startedAt = Date.now();

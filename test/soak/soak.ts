@@ -38,21 +38,36 @@ export async function soak(box, { seed, terminals, faultCount }) {
     // This one is never disturbed itself, so its very bytes must hold each line once.
     const witness = await box.create(link, counter(0));
     const witnessTty = attach(witness.id).tty;
-    const allCount = () => Promise.all([...viewers.map(({ tty }) => tty), witnessTty].map((tty) => tty.shows(/line \d|END/)));
+    const allCount = () =>
+      Promise.all([...viewers.map(({ tty }) => tty), witnessTty].map((tty) => tty.shows(/line \d|END/)));
     await allCount();
     const before = await resources(box);
 
     const filler = join(box.folder.terminals, 'filler');
-    const run = { box, link, counters, viewers, attach, exits: new Map(), filler, diskBytes: DISK_BYTES, isDiskFull: false };
+    const run = {
+      box,
+      link,
+      counters,
+      viewers,
+      attach,
+      exits: new Map(),
+      filler,
+      diskBytes: DISK_BYTES,
+      isDiskFull: false,
+    };
     const tally = {};
-    const plan = fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...Object.keys(faults)), fc.nat())), { seed, numRuns: faultCount });
+    const plan = fc.sample(fc.noBias(fc.tuple(fc.constantFrom(...Object.keys(faults)), fc.nat())), {
+      seed,
+      numRuns: faultCount,
+    });
     for (const [name, random] of plan) {
       tally[name] = (tally[name] ?? 0) + 1;
       await faults[name](run, random);
     }
     if (run.isDiskFull) faults['disk full'](run);
 
-    for (const [terminal, code] of run.exits) assert.equal((await link.request('terminal/waitForExit', { terminal })).exitCode, code);
+    for (const [terminal, code] of run.exits)
+      assert.equal((await link.request('terminal/waitForExit', { terminal })).exitCode, code);
     box.write('finish', '');
     let lines = 0;
     for (const { id: terminal, pid } of counters) {
@@ -72,7 +87,10 @@ export async function soak(box, { seed, terminals, faultCount }) {
       after = await resources(box);
       return after.daemons === before.daemons && after.descriptors <= before.descriptors;
     }).catch(() => assert.deepEqual(after, before));
-    assert.ok(after.megabytes < before.megabytes * 1.5, `memory grew from ${before.megabytes} to ${after.megabytes} MB`);
+    assert.ok(
+      after.megabytes < before.megabytes * 1.5,
+      `memory grew from ${before.megabytes} to ${after.megabytes} MB`,
+    );
 
     box.write('leave', '');
     for (const [code, { id: terminal }] of counters.entries()) {

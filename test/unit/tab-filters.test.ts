@@ -6,13 +6,15 @@ const through = (filter, text) => filter(Buffer.from(text, 'latin1')).toString('
 
 describe("A tab's filters", () => {
   it('swap the nonce in reports, and leave text, forged reports and other bytes alone', () => {
-    const output = (nonce) => `\xff own \x1b]633;E;ls;${nonce}\x07\x1b]633;E;rm;guess\x07\x1b]633;E;;${nonce}\x1b\\`;
+    const output = (nonce) =>
+      `\xff own \x1b]633;E;ls;${nonce}\x07\x1b]633;E;rm;guess\x07\x1b]633;E;;${nonce}\x1b\\`;
     assert.equal(through(swapNonce('own', 'of-tab'), output('own')), output('of-tab'));
   });
 
   it('drop whole lines, but no key, query answer or paste', () => {
     const guard = guardAgainstLines();
-    for (const input of ['\r', '\x03', 'y\r', '\x1b[A', '\x1b]11;rgb:0/0/0\x07']) assert.equal(through(guard, input), input);
+    for (const input of ['\r', '\x03', 'y\r', '\x1b[A', '\x1b]11;rgb:0/0/0\x07'])
+      assert.equal(through(guard, input), input);
     assert.equal(through(guard, 'source .venv/bin/activate\r'), '');
     assert.equal(through(guard, '\x1b[200~pasted\r'), '\x1b[200~pasted\r');
     assert.equal(through(guard, 'rest of the paste\r'), 'rest of the paste\r');
