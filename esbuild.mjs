@@ -26,6 +26,8 @@ const common = {
   minifySyntax: true,
   loader: { '.sh': 'text' },
   alias: { 'node-gyp-build': './ptyhost/agents/transcripts/sqlite-addon.cjs' },
+  // Libraries pass it to createRequire, which takes a path too.
+  define: { 'import.meta.url': '__filename' },
   logLevel: 'warning',
 };
 
