@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { generateLoad, LOADS } from './loads';
-import { geometricMean, inTurns, percentile, ratio, report, withSandbox } from './measure';
+import { geometricMean, inTurns, median, percentile, ratio, report, withSandbox } from './measure';
 import { peers, through } from './peers';
 
 const LOAD_BYTES = 30e6;
@@ -35,24 +35,40 @@ export const throughput = () =>
     report('Throughput of 30 MB, in MB/s', ['load', ...Object.keys(peers), 'holdfast / tmux'], rows);
   });
 
+const ECHOER = 'stty raw -echo; echo READY; exec cat';
+
+async function keystrokes(probe) {
+  const samples = [];
+  for (let key = 0; key < KEYSTROKES; key++) {
+    await delay(KEY_GAP_MS);
+    // A multiplexer redraws the neighbours of a cell, so each key differs from those before it.
+    const letter = '@#%&'[key % 4];
+    samples.push(await probe.time(`\r${letter}`, letter));
+  }
+  return samples;
+}
+
 export const echo = () =>
   withSandbox(async (box) => {
+    box.write('load', generateLoad('coloured', LOAD_BYTES));
+    const flood = 'cd; echo READY; read; while :; do cat load; done';
     const rows = [];
-    for (const peer of Object.keys(peers)) {
-      const times = await through(box, peer, 'stty raw -echo; echo READY; exec cat', async (probe) => {
-        const samples = [];
-        for (let key = 0; key < KEYSTROKES; key++) {
-          await delay(KEY_GAP_MS);
-          samples.push(await probe.time('@', '@'));
-        }
-        return samples;
-      });
-      rows.push([peer, percentile(times, 0.5), percentile(times, 0.99)]);
+    for (const peer of ['bare pty', 'tmux', 'holdfast']) {
+      const quiet = await through(box, peer, ECHOER, keystrokes);
+      const busy = await through(box, peer, ECHOER, (probe) =>
+        through(box, peer, flood, (flooder) => {
+          flooder.pty.write('\r');
+          return keystrokes(probe);
+        }),
+      );
+      rows.push([peer, median(quiet), percentile(quiet, 0.99), median(busy), percentile(busy, 0.99)]);
     }
-    const [[, bare]] = rows;
+    const [bare, tmux, holdfast] = rows;
+    rows.push(['holdfast - bare pty', holdfast[1] - bare[1], '', '', '']);
+    rows.push(['holdfast / tmux', ...[1, 2, 3, 4].map((column) => ratio(holdfast[column] / tmux[column]))]);
     report(
       'Keystroke to echo, in ms',
-      ['through', 'p50', 'p99', 'p50 / bare pty'],
-      rows.map((row) => [...row, ratio(row[1] / bare)]),
+      ['through', 'p50', 'p99', 'p50 beside a flood', 'p99 beside a flood'],
+      rows,
     );
   });

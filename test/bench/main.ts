@@ -1,8 +1,10 @@
 // `npm run bench [-- SECTION…]`
 import { availableParallelism, cpus } from 'node:os';
 import * as attach from './attach';
+import * as scale from './scale';
+import * as verbs from './verbs';
 
-const sections = { ...attach };
+const sections = { ...attach, ...verbs, ...scale };
 
 async function main(names) {
   const unknown = names.find((name) => !(name in sections));

@@ -1,3 +1,5 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { Sandbox } from '../support/sandbox';
 
 export function percentile(values, fraction) {
@@ -15,6 +17,9 @@ export async function milliseconds(work) {
   await work();
   return performance.now() - start;
 }
+
+export const bareNode = () =>
+  milliseconds(() => promisify(execFile)(process.execPath, ['-e', '0'], { env: {} }));
 
 /** Takes turns between the contenders, so that a slow minute hurts them all. Returns each one's median. */
 export async function inTurns(rounds, contenders) {

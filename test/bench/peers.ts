@@ -8,8 +8,8 @@ const SIZE = { cols: 120, rows: 30 };
 export class Probe {
   tail = '';
 
-  constructor(box, command) {
-    this.pty = spawn(command[0], command.slice(1), { ...SIZE, env: box.env, cwd: box.home, encoding: null });
+  constructor(box, command, size = SIZE) {
+    this.pty = spawn(command[0], command.slice(1), { ...size, env: box.env, cwd: box.home, encoding: null });
     this.exited = new Promise((resolve) => this.pty.onExit(resolve));
     this.pty.onData((bytes) => {
       const text = this.tail + bytes.toString('latin1');
@@ -37,13 +37,14 @@ export class Probe {
   }
 }
 
+const condaTool = async (name) => (await import('../../scripts/tools.mjs')).condaTool(name);
+
 export async function tmuxCommand(box) {
-  const { condaTool } = await import('../../scripts/tools.mjs');
   const config = box.write(
     'tmux.conf',
     'set -g status off\nset -g history-limit 10000\nset -s escape-time 0\n',
   );
-  return [condaTool('tmux'), '-u', '-f', config, '-S', box.path('tmux.sock')];
+  return [await condaTool('tmux'), '-u', '-f', config, '-S', box.path('tmux.sock')];
 }
 
 export const runIn = (box, [file, ...args]) => execFileSync(file, args, { env: box.env, encoding: 'utf8' });
@@ -60,6 +61,22 @@ export const peers = {
     return {
       command: [...tmux, 'attach', '-t', session],
       end: () => runIn(box, [...tmux, 'kill-session', '-t', session]),
+    };
+  },
+  async zellij(box, script) {
+    const settings = ['pane_frames', 'show_startup_tips', 'show_release_notes', 'session_serialization'].map(
+      (name) => `${name} false`,
+    );
+    const config = box.write(
+      'zellij.kdl',
+      [...settings, 'default_mode "locked"', 'on_force_close "quit"'].join('\n'),
+    );
+    const pane = `pane command="bash" borderless=true { args "${box.write('zellij.sh', script)}"; }`;
+    const layout = box.write('layout.kdl', `layout {\n${pane}\n}\n`);
+    const zellij = ['env', `ZELLIJ_SOCKET_DIR=${box.home}`, `TMPDIR=${box.home}`, await condaTool('zellij')];
+    return {
+      command: [...zellij, '--config', config, '--layout', layout],
+      end: () => runIn(box, [...zellij, 'kill-all-sessions', '--yes']),
     };
   },
   async holdfast(box, script) {
