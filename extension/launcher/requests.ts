@@ -23,8 +23,10 @@ export type Answer = Omit<TabOrder, 'root'> | 'plain' | 'leave';
 
 /** VS Code may learn a pid after its launcher has asked. */
 const RETRY_MS = 20;
-/** By then the launcher has given up, or was killed. */
-const STALE_MS = 20_000;
+/** A request that no terminal here has matched by then is another window's. */
+const PATIENCE_MS = 20_000;
+/** Files this old were left by a launcher that was killed. */
+const STALE_MS = 600_000;
 /** Where the system refuses to watch a folder, a new terminal still sets off a search for this long. */
 const EXPECT_MS = 5000;
 
@@ -74,9 +76,12 @@ export class LaunchRequests implements vscode.Disposable {
     let waiting = Date.now() < this.expectUntil;
     for (const name of readdirSync(this.directory).filter((name) => /^\d+\./.test(name))) {
       const file = join(this.directory, name);
-      const modified = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      if (Date.now() - modified > STALE_MS) rmSync(file, { force: true });
-      else if (name.endsWith('.ask') && !(await this.take(file, Number.parseInt(name, 10)))) waiting = true;
+      const isRequest = name.endsWith('.ask');
+      if (isRequest && (await this.take(file, Number.parseInt(name, 10)))) continue;
+      const modified = statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      const age = Date.now() - modified;
+      if (age > STALE_MS) rmSync(file, { force: true });
+      else if (isRequest && age < PATIENCE_MS) waiting = true;
     }
     if (waiting) this.scanIn(RETRY_MS);
   }

@@ -112,6 +112,8 @@ describe('Holdfast as the default terminal', function () {
     await plus(window);
     await window.enter('cd inner');
     await eventually(async () => assert.equal((await editor.terminals())[0].cwd, inner));
+    // VS Code looks at the folder two seconds after an Enter.
+    await window.page.waitForFunction((cwd) => globalThis.terminalService.activeInstance.cwd === cwd, inner);
     await window.opening(() => window.command('workbench.action.terminal.split'));
     assert.equal((await editor.terminals())[1].cwd, inner);
     await window.enter('exit');

@@ -8,7 +8,7 @@ import { eventually } from '../support/editor/eventually';
 const PROGRAM = String.raw`
 stty raw -echo
 printf '\033[H\033[2J\033[38;2;1;2;3;4:3mR\033[m✅中\033]8;;https://example.invalid\aL\033]8;;\a\r\n'
-printf '\033]0;its title\a\033[5 q\033]9;4;1;42\a\a\033[?1000h\033[?2004h\033]11;?\a\033[6nready'
+printf '\033]0;its title\a\033[5 q\033]9;4;1;42\a\a\033[?1000h\033[?2004h\033]11;?\033\\\033[6nready'
 exec cat > "$1"
 `;
 
@@ -49,6 +49,8 @@ describe('Beside an ordinary tab, a Holdfast tab', function () {
       await window.enter(`sh program ${file}`);
       await window.untilText(/ready/);
       await eventually(() => assert.match(readFileSync(join(folder, file), 'latin1'), /R$/));
+      // Escape would go to a notification.
+      await window.command('notifications.clearAll');
       for (const key of [
         'Alt+x',
         'Control+a',
@@ -65,7 +67,7 @@ describe('Beside an ordinary tab, a Holdfast tab', function () {
       await window.page
         .locator('.xterm.focus .xterm-screen')
         .first()
-        .click({ position: { x: 790, y: 40 } });
+        .click({ position: { x: 850, y: 40 } });
       await window.page.evaluate(() =>
         globalThis.terminalService.activeInstance.xterm.raw.paste('one\ntwo é'),
       );
