@@ -25,6 +25,7 @@ interface Sighting {
 export class Names implements vscode.Disposable {
   private readonly sightings = new WeakMap<Tab, Sighting>();
   private readonly misses = new WeakMap<Tab, number>();
+  private readonly awaitingName = new WeakMap<vscode.Terminal, string>();
   private readonly subscription: vscode.Disposable;
   private timer: NodeJS.Timeout | undefined;
 
@@ -40,13 +41,10 @@ export class Names implements vscode.Disposable {
     await this.label(tab.view, name);
   }
 
-  /** VS Code can rename only the active terminal. */
+  /** VS Code can rename only the active terminal, so any other gets its name when it next is that. */
   private async label(view: vscode.Terminal, name: string): Promise<void> {
-    if (view.name === name) return;
-    const active = vscode.window.activeTerminal;
-    if (active !== view) view.show(true);
-    await vscode.commands.executeCommand('workbench.action.terminal.renameWithArg', { name });
-    if (active !== view) active?.show(true);
+    if (view !== vscode.window.activeTerminal) this.awaitingName.set(view, name);
+    else await vscode.commands.executeCommand('workbench.action.terminal.renameWithArg', { name });
   }
 
   dispose(): void {
@@ -67,6 +65,8 @@ export class Names implements vscode.Disposable {
   }
 
   private async look(tab: Tab): Promise<void> {
+    const awaited = this.awaitingName.get(tab.view);
+    if (awaited && this.awaitingName.delete(tab.view)) return this.label(tab.view, awaited);
     const title = tab.view.name;
     const last = this.sightings.get(tab);
     if (title === last?.title && last.doubts === 0) return;

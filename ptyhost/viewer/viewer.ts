@@ -11,6 +11,8 @@ import { randomToken } from '../wire/proof';
 const MAX_UNACCEPTED_BYTES = 4 * MAX_INPUT_BYTES;
 /** Output is confirmed in steps, so that an echo costs no extra message. Well under the host's window. */
 const CONFIRM_BYTES = 16 * 1024;
+/** VS Code passes through other sizes while it reveals a tab. Only the last may reach a program. */
+const LAYOUT_PASSES_MS = 250;
 
 export interface Surface {
   readonly size: Size;
@@ -40,6 +42,7 @@ export class Viewer {
   private leads: boolean | undefined;
   private offset: number | undefined;
   private painted = false;
+  private pendingResize: { timer: NodeJS.Timeout; settling: boolean } | undefined;
 
   constructor(
     private readonly link: Link,
@@ -64,6 +67,7 @@ export class Viewer {
 
   type(bytes: Buffer): void {
     if (this.options.readOnly) return;
+    if (this.pendingResize) this.reportSize(this.pendingResize.settling);
     for (let start = 0; start < bytes.length; start += MAX_INPUT_BYTES) {
       const piece = bytes.subarray(start, start + MAX_INPUT_BYTES);
       this.unaccepted.set(++this.sequence, piece);
@@ -80,6 +84,15 @@ export class Viewer {
   }
 
   resized(settling: boolean): void {
+    clearTimeout(this.pendingResize?.timer);
+    if (this.leads || !this.options.tab) this.reportSize(settling);
+    else
+      this.pendingResize = { timer: setTimeout(() => this.reportSize(settling), LAYOUT_PASSES_MS), settling };
+  }
+
+  private reportSize(settling: boolean): void {
+    clearTimeout(this.pendingResize?.timer);
+    this.pendingResize = undefined;
     // Until a host hears of it, the surface may have been laid out unlike the screen.
     if (!this.session) this.offset = undefined;
     this.session?.notify('viewer/resize', { size: this.surface.size, settling });

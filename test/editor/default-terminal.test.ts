@@ -79,6 +79,7 @@ describe('Holdfast as the default terminal', function () {
     for (const name of names) {
       await plus(window);
       await window.enter(`echo ${name}`);
+      await window.untilText(/\n\$$/);
     }
     await window.enter(`sh -c 'trap "echo resized >> winch" WINCH; echo ready; while :; do sleep 0.1; done'`);
     await window.untilText(/^ready$/m);
@@ -124,6 +125,7 @@ describe('Holdfast as the default terminal', function () {
     await eventually(async () => assert.equal((await editor.terminals())[1].name, 'my editor'));
     const check = async (starts) => {
       await editor.untilRestored(starts);
+      await window.page.locator('.editor-group-container .xterm').first().click();
       await eventually(async () => {
         const tabs = await window.untilTabs(/^\$ cd inner\n\$$/, /^\$ echo editor\neditor\n\$$/);
         assert.deepEqual(
