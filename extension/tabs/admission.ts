@@ -49,6 +49,7 @@ export class Admission {
     if (earlier) return this.revive(earlier);
 
     if (!isEditorsOwn(view)) return 'plain';
+    if (this.restore.isReplaced(view)) return 'leave';
     const missing = await this.restore.nextMissing();
     if (missing) return { terminal: missing.id, origin: 'reopened' };
     // VS Code names a terminal in advance only for a tool, or for an extension that runs elsewhere.

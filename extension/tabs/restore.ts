@@ -20,6 +20,7 @@ const POLL_MS = 100;
 /** Gives each of the workspace's terminals one tab after a start: VS Code's own where it has one, else a new one. */
 export class Restore implements vscode.Disposable {
   private underWay = true;
+  private readonly replaced = new WeakSet<vscode.Terminal>();
   private lastArrival = Date.now();
   private turn: Promise<unknown> = Promise.resolve();
   private atStart: Promise<TerminalInfo[]> = Promise.resolve([]);
@@ -66,6 +67,11 @@ export class Restore implements vscode.Disposable {
     return this.missingAmong(await this.host.running()).find(({ tabs }) => tabs.length === 0);
   }
 
+  /** Whether the tab was too slow to adopt a terminal, which has meanwhile got a tab of its own. */
+  isReplaced(view: vscode.Terminal): boolean {
+    return this.replaced.has(view);
+  }
+
   dispose(): void {
     this.subscription.dispose();
   }
@@ -109,6 +115,7 @@ export class Restore implements vscode.Disposable {
     log.info(`Reopening ${missing.length} terminals in place of ${strays.length} stray shells.`);
     const views: vscode.Terminal[] = [];
     for (const terminal of missing) views.push(await this.opener.open(terminal, 'reopened'));
+    if (editorLostAll) for (const view of vscode.window.terminals) this.replaced.add(view);
     // The panel closes with its last terminal, so the strays go only once another has started.
     void views[0]?.processId.then(() => {
       for (const stray of strays) stray.dispose();
