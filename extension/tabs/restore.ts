@@ -64,7 +64,9 @@ export class Restore implements vscode.Disposable {
   /** A terminal for a tab that VS Code started in place of one that it lost. */
   async nextMissing(): Promise<TerminalInfo | undefined> {
     if (!this.underWay) return undefined;
-    return this.missingAmong(await this.host.running()).find(({ tabs }) => tabs.length === 0);
+    const missing = this.missingAmong(await this.host.running());
+    // A reload can lose the panel and leave its viewers alive. Should such a tab come back after all, it wins.
+    return missing.find(({ id, tabs }) => tabs.length === 0 || this.memory.placeOf(id) >= 0);
   }
 
   /** Whether the tab was too slow to adopt a terminal, which has meanwhile got a tab of its own. */
