@@ -1,4 +1,4 @@
-import { cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -15,6 +15,9 @@ const RUNTIME = {
   tab: 'ptyhost/viewer/tab/main.ts',
 };
 
+/** Someone waits for each start of these, so they start through a code cache. */
+const CACHED = ['host', 'cli', 'tab'];
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -24,6 +27,8 @@ const common = {
   target: 'node20',
   minifyWhitespace: true,
   minifySyntax: true,
+  // A script that starts through the cache cannot import().
+  supported: { 'dynamic-import': false },
   loader: { '.sh': 'text' },
   alias: { 'node-gyp-build': './ptyhost/agents/transcripts/sqlite-addon.cjs' },
   // Libraries pass it to createRequire, which takes a path too.
@@ -42,10 +47,18 @@ const withoutKeyFileRule = {
 
 /** Builds the folder that is staged on the user's machine. Tests pass options to stand in for other releases. */
 export async function buildRuntime(outdir, { version = manifest.version, plugins = [] } = {}) {
-  const entryPoints = Object.fromEntries(
-    Object.entries(RUNTIME).filter(([, path]) => existsSync(join(root, path))),
-  );
+  const entryPoints = Object.entries(RUNTIME).map(([name, path]) => ({
+    in: path,
+    out: CACHED.includes(name) ? `${name}.bundle` : name,
+  }));
   await build({ ...common, entryPoints, outdir, plugins: [withoutKeyFileRule, ...plugins] });
+  await build({
+    ...common,
+    entryPoints: CACHED.map((name) => ({ in: 'ptyhost/system/code-cache.ts', out: name })),
+    outdir,
+    banner: { js: '#!/usr/bin/env node' },
+  });
+  chmodSync(join(outdir, 'cli.js'), 0o755);
   for (const platform of PLATFORMS) {
     const addon = join('prebuilds', platform);
     cpSync(join(root, 'node_modules', 'node-pty', addon), join(outdir, addon), { recursive: true });
@@ -67,11 +80,10 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const dist = join(root, 'dist');
   rmSync(dist, { recursive: true, force: true });
   await buildRuntime(join(dist, 'runtime'));
-  if (existsSync(join(root, 'extension/main.ts')))
-    await build({
-      ...common,
-      entryPoints: { extension: 'extension/main.ts' },
-      outdir: dist,
-      external: ['vscode'],
-    });
+  await build({
+    ...common,
+    entryPoints: { extension: 'extension/main.ts' },
+    outdir: dist,
+    external: ['vscode'],
+  });
 }

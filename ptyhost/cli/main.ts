@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command } from 'commander';
 import { unpackArguments } from '../client/ssh';
 import { sshRoute } from '../client/ssh-route';

@@ -1,8 +1,13 @@
-import stringWidth from 'string-width';
 import { inert } from '../protocol/text';
 
 const PLAIN = /^[ -~]*$/;
-const widthOf = (text: string) => (PLAIN.test(text) ? text.length : stringWidth(text));
+
+function widthOf(text: string): number {
+  if (PLAIN.test(text)) return text.length;
+  // Loading its Unicode tables would take a fifth of the time of `holdfast ls`.
+  const { default: stringWidth }: typeof import('string-width') = require('string-width');
+  return stringWidth(text);
+}
 
 export function table(heading: string[], rows: string[][]): string {
   const cells = [heading, ...rows].map((row) => row.map(inert));

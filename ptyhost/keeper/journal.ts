@@ -38,7 +38,6 @@ export class Journal {
       this.weight -= weightOf(entry);
     }
     this.start = point;
-    // A copy, so that the rest of the socket's chunk can be freed.
-    this.checkpoint = Buffer.from(checkpoint);
+    this.checkpoint = checkpoint;
   }
 }

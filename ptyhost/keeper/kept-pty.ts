@@ -2,6 +2,7 @@ import { closeSync, constants, openSync } from 'node:fs';
 import type { FromKeeper, JournalPoint, PtyStart, PtySummary } from '../protocol/keeper';
 import type { Size } from '../protocol/terminal';
 import { unless } from '../system/files';
+import { collectWhenQuiet } from '../system/memory';
 import { forkPty, resizePty } from './addon';
 import { InputQueue } from './input-queue';
 import { Journal, type JournalEntry } from './journal';
@@ -77,6 +78,7 @@ export class KeptPty {
 
   checkpoint(point: JournalPoint, screen: Buffer): void {
     this.journal.advance(point, screen);
+    collectWhenQuiet();
     this.regulate();
   }
 

@@ -19,6 +19,10 @@ const DAEMON_VARIABLES = [
   'XDG_RUNTIME_DIR',
   'DBUS_SESSION_BUS_ADDRESS',
 ];
+/** glibc would keep the memory of a past flood in its heaps for good. Larger blocks now go back as they are freed. */
+const FRUGAL_MALLOC = { MALLOC_MMAP_THRESHOLD_: '8192', MALLOC_ARENA_MAX: '1' };
+/** Most of what a daemon allocates lies outside the heap, so a large young generation would only delay freeing it. */
+const FRUGAL_HEAP = ['--max-semi-space-size=1'];
 const OWN_SCOPE = ['systemd-run', '--user', '--scope', '--collect', '--quiet', '--'];
 
 export interface DaemonOptions {
@@ -38,7 +42,7 @@ export async function startDaemon(
     new HoldfastError('HostUnavailable', `Cannot start the ${role}: ${cause}`);
   const current = readCurrent(folder);
   if (!current) throw failure('no build is staged. Run any holdfast command, or reload the window.');
-  const script = [join(current.directory, `${role}.js`), `--pty-${role}`, ...args];
+  const script = [...FRUGAL_HEAP, join(current.directory, `${role}.js`), `--pty-${role}`, ...args];
 
   let firstReport: string | undefined;
   for (const runtime of runtimesFor(current)) {
@@ -76,6 +80,7 @@ function launch(folder: StateFolder, command: string[], conceal: number[]): Prom
     cwd: folder.machine,
     env: {
       ...Object.fromEntries(inherited),
+      ...FRUGAL_MALLOC,
       HOLDFAST_HOME: folder.root,
       ELECTRON_RUN_AS_NODE: '1',
       HOLDFAST_PLACEHOLDERS: conceal.join(),

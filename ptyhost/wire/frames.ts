@@ -27,7 +27,7 @@ export class FrameDecoder<Header> {
   private buffered = 0;
   private needed = PREFIX_BYTES;
 
-  /** Throws on a stream that is not framed. Bodies share memory with the chunks. */
+  /** Throws on a stream that is not framed. */
   decode(chunk: Buffer): [Header, Buffer][] {
     this.chunks.push(chunk);
     this.buffered += chunk.length;
@@ -42,7 +42,9 @@ export class FrameDecoder<Header> {
       if (bytes.length < this.needed) break;
       const header: unknown = JSON.parse(bytes.toString('utf8', PREFIX_BYTES, bodyStart));
       if (typeof header !== 'object' || header === null) throw new Error('a frame has no header');
-      frames.push([header as Header, bytes.subarray(bodyStart, this.needed)]);
+      const body = bytes.subarray(bodyStart, this.needed);
+      // A small body may be kept for long, and must not keep its neighbours' memory with it.
+      frames.push([header as Header, 2 * body.length < body.buffer.byteLength ? Buffer.from(body) : body]);
       bytes = bytes.subarray(this.needed);
     }
     this.chunks = bytes.length > 0 ? [bytes] : [];

@@ -45,7 +45,7 @@ export class Display {
   restore(point: JournalPoint, checkpoint: Buffer | undefined): void {
     this.point = point;
     try {
-      this.screen = checkpoint?.length ? Screen.restore(Buffer.from(checkpoint)) : this.blank();
+      this.screen = checkpoint?.length ? Screen.restore(checkpoint) : this.blank();
     } catch (error) {
       this.log(`a checkpoint cannot be read, so its screen starts blank: ${traceOf(error)}`);
       this.screen = this.blank();

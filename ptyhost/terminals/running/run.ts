@@ -4,6 +4,7 @@ import type { Settings } from '../../protocol/settings';
 import type { Size } from '../../protocol/terminal';
 import type { ScreenEvent } from '../../screen/events';
 import type { Traits } from '../../screen/traits';
+import { collectWhenQuiet } from '../../system/memory';
 import { Answers } from '../viewing/answers';
 import { Audience, type AudienceObserver } from '../viewing/audience';
 import { sameSize } from '../viewing/feed';
@@ -243,6 +244,7 @@ export class Run implements Stage {
     const isBusy = display.point.entries !== this.checkpointed.entries;
     if (!isBusy && !display.use((screen) => screen.park())) return false;
     this.upkeep = undefined;
+    collectWhenQuiet();
     // Once more after parking, because a parked screen makes a much smaller checkpoint.
     this.checkpoint();
     if (isBusy) this.scheduleUpkeep();
