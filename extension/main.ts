@@ -4,7 +4,9 @@ import { Host } from './host';
 import { DefaultProfile } from './launcher/default-profile';
 import { Launchers } from './launcher/launchers';
 import { LaunchRequests } from './launcher/requests';
+import { Machines } from './machines';
 import { Offers } from './offers';
+import { activateOverview } from './overview/activate';
 import { log, reportError } from './report';
 import { shareSettings } from './settings';
 import { Admission } from './tabs/admission';
@@ -14,6 +16,7 @@ import { Names } from './tabs/names';
 import { Opener } from './tabs/opener';
 import { Restore } from './tabs/restore';
 import { Tabs } from './tabs/tabs';
+import { activateViews } from './views/activate';
 import { Workspace } from './workspace';
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -53,5 +56,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   keep(new LaunchRequests(host.folder, (view, request) => admission.answer(view, request)));
   keep(new Offers(context.globalState, tabs, defaultProfile));
   keep(registerCommands({ host, tabs, workspace, opener, closer, names, defaultProfile }));
+  const services = { host, machines: keep(new Machines(host)), tabs, workspace };
+  keep(activateViews(context, services));
+  keep(activateOverview(context, services));
   restore.run().catch(reportError);
 }

@@ -11,7 +11,7 @@ export type Reach =
   | { kind: 'live'; session: Session }
   | { kind: 'failed'; error: unknown; cause: string };
 
-/** A copy of one host's terminals that follows it. It keeps no host alive, and outlasts any. */
+/** A copy of one host's terminals that follows it. It outlasts any host. */
 export class Mirror {
   /** `changed` names a terminal, or nothing when any may have changed. `session` is for adding listeners. */
   readonly events = new EventEmitter<{ changed: [id?: string]; session: [Session] }>().setMaxListeners(0);
@@ -24,7 +24,10 @@ export class Mirror {
   private timer: NodeJS.Timeout | undefined;
   private closed = false;
 
-  constructor(private readonly find: () => Promise<Session | undefined>) {}
+  constructor(
+    private readonly find: () => Promise<Session | undefined>,
+    private readonly options = { keepsHostAlive: false },
+  ) {}
 
   get session(): Session | undefined {
     return this.reach.kind === 'live' ? this.reach.session : undefined;
@@ -85,7 +88,7 @@ export class Mirror {
       this.terminals.delete(id);
       this.events.emit('changed', id);
     });
-    await session.request('host/letIdle', {});
+    if (!this.options.keepsHostAlive) await session.request('host/letIdle', {});
     const terminals = await session.request('terminal/watch', { all: true });
     this.terminals = new Map(terminals.map((terminal) => [terminal.id, terminal]));
     void session.closed.then(() => {

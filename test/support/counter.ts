@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
 
-/** Prints numbered lines, a few hundred a second, until it reads a line. */
-export const COUNTER = 'stty -echo; n=0; until read -t 0.003; do echo "line $((++n))"; done; echo END; read';
+/** Prints numbered lines, a few hundred a second, until a line is typed. A `read` that times out could lose it. */
+export const COUNTER =
+  'stty -echo; exec 3<> <(:); until read -t 0; do read -t 0.003 -u 3; echo "line $((++n))"; done; read; echo END; read';
 
 export const lastCount = (text) => Number([...text.matchAll(/line (\d+)/g)].at(-1)?.[1] ?? 0);
 
