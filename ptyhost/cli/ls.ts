@@ -17,6 +17,7 @@ const COLUMNS: Record<string, (terminal: TerminalInfo) => string | number | null
   ID: ({ id }) => id,
   NAME: ({ emoji, name }) => (emoji ? `${emoji} ${name}` : name),
   STATE: stateOf,
+  AGENT: ({ agent, resume }) => (agent ? `${agent.name} ${agent.state}` : resume?.agent),
   PID: ({ pid }) => pid,
   VIEWERS: ({ viewers }) => viewers,
   LIST: ({ list }) => list,

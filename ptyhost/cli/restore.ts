@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { restoreTerminals } from '../client/wake';
 import { inert } from '../protocol/text';
+import { BYPASS_FLAG, type BypassOption, mayBypass } from './conversation';
 import { counted, FRESH_HELP, type JsonOption, openLink, print, verb, warn } from './verb';
 
 export function addRestore(program: Command): void {
@@ -11,8 +12,18 @@ export function addRestore(program: Command): void {
   )
     .argument('[name]', 'the name of a save')
     .option('--fresh', FRESH_HELP)
-    .action(async (name: string | undefined, options: JsonOption & { fresh?: boolean }) => {
-      const result = await restoreTerminals(await openLink(), name, { fresh: options.fresh });
+    .option(...BYPASS_FLAG)
+    .action(async (name: string | undefined, options: JsonOption & BypassOption & { fresh?: boolean }) => {
+      const { fresh } = options;
+      const link = await openLink();
+      const terminals = fresh ? [] : await link.request('terminal/list', {});
+      const flags = terminals.flatMap(({ resume, ending }) =>
+        resume && ['lost', 'exited'].includes(ending?.reason ?? '') ? resume.bypass : [],
+      );
+      const result = await restoreTerminals(link, name, {
+        fresh,
+        allowBypass: await mayBypass(options, flags),
+      });
       const lines = [
         `Restored ${counted(result.started.length, 'terminal')}.`,
         ...result.skipped.map(({ id, name, cause }) => inert(`Left ${name} (${id}) asleep: ${cause}.`)),

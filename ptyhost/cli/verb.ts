@@ -6,7 +6,7 @@ import type { Collection } from '../protocol/terminal';
 import { inert } from '../protocol/text';
 import { stateFolder } from '../system/paths';
 
-export const FRESH_HELP = 'start without the old screen';
+export const FRESH_HELP = 'start without the old screen, and resume no agent';
 
 export interface JsonOption {
   json?: boolean;

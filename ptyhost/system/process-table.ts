@@ -10,7 +10,23 @@ export interface Foreground {
   cwd: string | undefined;
 }
 
+export interface Member {
+  pid: number;
+  parent: number;
+  argv: string[];
+}
+
+/** A build runs hundreds of processes, and what is looked for is among the first. */
+export const MAX_JOB_MEMBERS = 24;
+
 export interface ProcessTable {
+  /** The processes of a group that are `root` or descend from it through that group, parents first. */
+  job(root: number, group: number): Promise<Member[]>;
+  /** A process's folder, and those of these variables that it was started with. */
+  contextOf(
+    pid: number,
+    names: string[],
+  ): Promise<{ cwd: string | undefined; variables: Record<string, string> }>;
   /** Tells a process from any other that had or will have its pid. Undefined once it has ended. */
   startOf(pid: number): Promise<string | undefined>;
   /** Leaves out the processes that have ended. */

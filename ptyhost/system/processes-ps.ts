@@ -1,6 +1,6 @@
 // The process table on macOS, through `ps` and `lsof`.
 import { execFile } from 'node:child_process';
-import type { Foreground, ProcessTable } from './process-table';
+import { type Foreground, MAX_JOB_MEMBERS, type ProcessTable } from './process-table';
 
 /** Both programs exit with 1 when a pid is gone, and still print the rest. */
 function linesOf(file: string, ...args: string[]): Promise<string[]> {
@@ -13,14 +13,24 @@ function linesOf(file: string, ...args: string[]): Promise<string[]> {
   });
 }
 
-async function allProcesses() {
-  const columns = ['pid=', 'ppid=', 'tpgid=', 'stat=', 'args='].flatMap((column) => ['-o', column]);
+async function readTable() {
+  const columns = ['pid=', 'ppid=', 'pgid=', 'tpgid=', 'stat=', 'args='].flatMap((column) => ['-o', column]);
   const rows = (await linesOf('ps', '-A', '-ww', ...columns)).map((line) => {
     // `ps` joins arguments with spaces, so one that holds a space is seen as two.
-    const [pid, parent, group, state = '', ...argv] = line.trim().split(/\s+/);
-    return { pid: Number(pid), parent: Number(parent), group: Number(group), state, argv };
+    const [pid, parent, own, group, state = '', ...argv] = line.trim().split(/\s+/);
+    return { pid: Number(pid), parent: Number(parent), own: Number(own), group: Number(group), state, argv };
   });
   return new Map(rows.filter(({ state }) => !state.startsWith('Z')).map((row) => [row.pid, row]));
+}
+
+let reading: ReturnType<typeof readTable> | undefined;
+
+/** Terminals that are looked at together share one `ps`. */
+function allProcesses() {
+  reading ??= readTable().finally(() => {
+    reading = undefined;
+  });
+  return reading;
 }
 
 async function foldersOf(pids: number[]): Promise<Map<number, string>> {
@@ -56,6 +66,34 @@ export const psTable: ProcessTable = {
       });
     }
     return found;
+  },
+
+  async job(root, group) {
+    const rows = [...(await allProcesses()).values()].filter(({ own }) => own === group);
+    const members = rows.filter(({ pid }) => pid === root);
+    const parents = [root];
+    for (const parent of parents) {
+      const children = rows.filter((row) => row.parent === parent);
+      members.push(...children);
+      parents.push(...children.map(({ pid }) => pid));
+    }
+    return members.slice(0, MAX_JOB_MEMBERS).map(({ pid, parent, argv }) => ({ pid, parent, argv }));
+  },
+
+  async contextOf(pid, names) {
+    const [lines, folders] = await Promise.all([
+      linesOf('ps', 'eww', '-o', 'args=', '-p', String(pid)),
+      foldersOf([pid]),
+    ]);
+    // The variables follow the arguments, with only spaces between them.
+    const entries = lines
+      .join(' ')
+      .split(/ (?=[\w%]+=)/)
+      .map((entry) => entry.split(/=(.*)/s, 2));
+    return {
+      cwd: folders.get(pid),
+      variables: Object.fromEntries(entries.filter(([name = '']) => names.includes(name))),
+    };
   },
 
   async hasChildren(pid) {

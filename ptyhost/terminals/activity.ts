@@ -18,6 +18,8 @@ function unescapeValue(value: string): string {
 /** What one process is doing, from the process table and from its shell's marks. */
 export class Activity {
   foreground: Foreground | undefined;
+  /** The agent in the foreground. It stands for its command line, which may hold a prompt. */
+  agent: string | undefined;
   /** The line that the shell said it is running. */
   private entered: string | undefined;
   private marked = false;
@@ -25,7 +27,7 @@ export class Activity {
   constructor(private readonly started: Program) {}
 
   get program(): string {
-    return programName(this.foreground?.argv[0] || this.started.file);
+    return this.agent ?? programName(this.foreground?.argv[0] || this.started.file);
   }
 
   /** Another name is a program in the foreground, or one that the shell has become. */
@@ -41,7 +43,8 @@ export class Activity {
   /** What the shell is running, as the user could enter it again. */
   get command(): string | null {
     if (this.started.kind !== 'shell' || this.isAtPrompt) return null;
-    const line = this.entered ?? (this.isInJob ? commandLine(this.foreground?.argv ?? []) : null);
+    const line =
+      this.agent ?? this.entered ?? (this.isInJob ? commandLine(this.foreground?.argv ?? []) : null);
     return line && line.length <= MAX_COMMAND_CHARACTERS ? line : null;
   }
 

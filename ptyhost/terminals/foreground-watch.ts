@@ -3,7 +3,7 @@ import { processes } from '../system/processes';
 
 export interface Watched {
   readonly pid: number | null;
-  seeForeground(foreground: Foreground): void;
+  seeForeground(foreground: Foreground): Promise<void>;
 }
 
 /** Looks at what runs on a terminal soon after it has printed. Quiet terminals cost nothing. */
@@ -28,9 +28,10 @@ export class ForegroundWatch {
 
   async refresh(terminals: Watched[]): Promise<void> {
     const foregrounds = await processes.foregrounds(terminals.flatMap(({ pid }) => pid ?? []));
-    for (const terminal of terminals) {
+    const show = (terminal: Watched) => {
       const foreground = foregrounds.get(terminal.pid ?? 0);
-      if (foreground) terminal.seeForeground(foreground);
-    }
+      return foreground && terminal.seeForeground(foreground);
+    };
+    await Promise.all(terminals.map(show));
   }
 }

@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { Agents } from '../agents/agents';
 import { HoldfastError, isError } from '../protocol/errors';
 import type { PtySummary } from '../protocol/keeper';
 import { MAX_RUNNING_TERMINALS } from '../protocol/limits';
@@ -7,18 +8,20 @@ import type { Settings } from '../protocol/settings';
 import type { Collection } from '../protocol/terminal';
 import { type Log, traceOf } from '../system/log';
 import type { StateFolder } from '../system/paths';
+import type { Foreground } from '../system/process-table';
 import { ForegroundWatch } from './foreground-watch';
 import { lookUp } from './lookup';
 import type { Problems } from './problems';
 import type { KeeperLink } from './running/keeper-link';
 import { Keepers } from './running/keepers';
+import type { Launch } from './running/launch';
 import type { Signal } from './running/run';
 import { Shutdowns } from './shutdowns';
 import { Disk } from './storage/disk';
 import { newRecord, terminalRecord } from './storage/record';
 import { TerminalFiles } from './storage/terminal-files';
-import { type Launch, type Surroundings, Terminal } from './terminal';
-import { planWake, type Wake } from './waking';
+import { type Surroundings, Terminal } from './terminal';
+import { planShell, planWake, type Wake } from './waking';
 
 /** This many sleeping terminals keep their whole scrollback in memory. The rest have what is stored. */
 const MAX_REMEMBERED_RUNS = 100;
@@ -37,6 +40,7 @@ export class Registry implements Surroundings {
   readonly foregrounds = new ForegroundWatch();
   readonly shutdowns = new Shutdowns(() => this.all);
   readonly disk: Disk;
+  readonly agents: Agents;
   private readonly terminals = new Map<string, Terminal>();
   private readonly starting = new Map<string, Promise<Terminal>>();
   private readonly remembered = new Set<Terminal>();
@@ -48,6 +52,7 @@ export class Registry implements Surroundings {
     readonly log: Log,
   ) {
     this.disk = new Disk(folder.machine, problems);
+    this.agents = new Agents(this);
   }
 
   get all(): Terminal[] {
@@ -71,6 +76,7 @@ export class Registry implements Surroundings {
     for (const terminal of this.all) {
       if (!terminal.isRunning && !terminal.record.ending) terminal.recordEnding(null, Date.now());
     }
+    await this.agents.open();
     if (!this.settings.storeText) this.eraseText();
   }
 
@@ -82,19 +88,43 @@ export class Registry implements Surroundings {
     return lookUp(this.terminals, reference, prefer);
   }
 
-  async create({ environment, context, ...wish }: Params<'terminal/create'>): Promise<Terminal> {
+  isStarting(id: string): boolean {
+    return this.starting.has(id);
+  }
+
+  /** `withAgent` puts an agent in front of the program. */
+  async create(
+    { environment, context, ...wish }: Params<'terminal/create'>,
+    withAgent?: (terminal: Terminal, launch: Launch) => Promise<Launch>,
+  ): Promise<Terminal> {
     const { id, program, cwd, size } = wish;
-    return (
-      this.terminals.get(id) ??
-      this.start(new Terminal(newRecord(wish), this), context, () => ({ program, cwd, size, environment }))
-    );
+    const launch = { program, cwd, size, environment };
+    const terminal = new Terminal(newRecord(wish), this);
+    const plan = () => (withAgent ? this.planAgent(context, () => withAgent(terminal, launch)) : launch);
+    return this.terminals.get(id) ?? this.start(terminal, context, plan);
   }
 
   /** Leaves a terminal that is running as it is. */
   async wake(terminal: Terminal, wake: Wake): Promise<Terminal> {
     if (terminal.isRunning) return terminal;
     terminal.checkWritable();
-    return this.start(terminal, wake.context, () => planWake(terminal, wake, this.settings));
+    return this.start(terminal, wake.context, async () => {
+      await this.agents.catchUp(terminal);
+      const { agent } = terminal.record;
+      if (!agent || wake.fresh || wake.asShell) return planWake(terminal, wake, this.settings);
+      const shell = planShell(terminal, wake, this.settings);
+      return this.planAgent(wake.context, () =>
+        this.agents.starter.resume(terminal, agent, shell, wake.allowBypass),
+      );
+    });
+  }
+
+  /** Puts a running terminal to sleep, and starts something else in it. */
+  async restart(terminal: Terminal, context: string, plan: () => Promise<Launch>): Promise<Terminal> {
+    await this.keepers.forContext(context);
+    await Promise.allSettled([this.starting.get(terminal.id)]);
+    if (terminal.isRunning) await terminal.end('slept');
+    return this.start(terminal, context, plan);
   }
 
   /** Forgets a sleeping terminal, and leaves nothing of it on disk. */
@@ -106,11 +136,17 @@ export class Registry implements Surroundings {
     await terminal.files.remove();
   }
 
+  findAgent(terminal: Terminal, foreground: Foreground): Promise<void> {
+    return this.agents.catchUp(terminal, foreground);
+  }
+
   changed(terminal: Terminal): void {
+    if (terminal.record.agent?.exitedAt) this.shutdowns.watch();
     if (this.terminals.has(terminal.id)) this.events.emit('changed', terminal);
   }
 
   signalled(terminal: Terminal, signal: Signal, replayed: boolean): void {
+    this.agents.hear(terminal, signal);
     this.events.emit('signal', terminal, signal, replayed);
   }
 
@@ -144,12 +180,23 @@ export class Registry implements Surroundings {
   private eraseText(): void {
     for (const terminal of this.all) {
       terminal.savedText.erase();
-      if (terminal.record.command || terminal.record.interrupted) void terminal.update({});
+      const { command, interrupted, agent } = terminal.record;
+      if (command || interrupted || agent?.step) void terminal.update({});
     }
   }
 
+  /** A caller that has no keeper asks again, so that is settled before a worktree is made or a turn is taken. */
+  private async planAgent(context: string, plan: () => Promise<Launch>): Promise<Launch> {
+    await this.keepers.forContext(context);
+    return plan();
+  }
+
   /** Callers that race, or repeat a request, share one start. */
-  private start(terminal: Terminal, context: string, plan: () => Launch): Promise<Terminal> {
+  private start(
+    terminal: Terminal,
+    context: string,
+    plan: () => Launch | Promise<Launch>,
+  ): Promise<Terminal> {
     const { id } = terminal;
     const launch = async () => {
       if (this.running.length + this.starting.size >= MAX_RUNNING_TERMINALS) {
@@ -158,7 +205,14 @@ export class Registry implements Surroundings {
           `${MAX_RUNNING_TERMINALS} terminals are running. Close some first.`,
         );
       }
-      await terminal.start(() => this.keepers.forContext(context), plan());
+      const standing = () =>
+        [this.terminals.has(id), terminal.record.collection, terminal.record.ending?.reason].join();
+      const before = standing();
+      const planned = await this.agents.equip(await plan());
+      // An agent may wait long for its turn.
+      if (standing() !== before)
+        throw new HoldfastError('NotRunning', `The terminal ${id} was put away before it had started.`);
+      await terminal.start(() => this.keepers.forContext(context), planned);
       this.terminals.set(id, terminal);
       this.changed(terminal);
       return terminal;

@@ -110,6 +110,7 @@ export class Saves {
   async restore(name: string | undefined, wake: Wake): Promise<Result<'saves/restore'>> {
     const save = name === undefined ? this.state.saves.find((each) => each.name === null) : this.named(name);
     const result: Result<'saves/restore'> = { started: [], skipped: [], failed: [] };
+    const due: Terminal[] = [];
     for (const terminal of this.registry.all) {
       const { id, name: label, ending, collection } = terminal.info;
       const isSaved = save?.terminals.includes(id);
@@ -120,16 +121,22 @@ export class Saves {
           name: label,
           cause: `it was ${collection === 'active' ? ending.reason : collection} on purpose`,
         });
-        continue;
-      }
+      } else due.push(terminal);
+    }
+    const start = async (terminal: Terminal) => {
       try {
         result.started.push((await this.registry.wake(terminal, wake)).info);
       } catch (error) {
         if (!(error instanceof HoldfastError) || isError(error, 'KeeperNeeded')) throw error;
-        result.failed.push({ id, name: label, cause: (error as HoldfastError).message });
+        result.failed.push({ id: terminal.id, name: terminal.name, cause: (error as HoldfastError).message });
       }
-    }
+    };
+    // Agents start a few at a time, and nothing else waits for them.
+    const withAgents = due.filter(({ record }) => record.agent);
+    for (const terminal of due.filter(({ record }) => !record.agent)) await start(terminal);
+    if (withAgents.length > 0) await this.registry.keepers.forContext(wake.context);
     if (save) await this.restoreLayouts(save);
+    await Promise.all(withAgents.map(start));
     return result;
   }
 

@@ -4,18 +4,20 @@ import { isDeepStrictEqual } from 'node:util';
 import { HoldfastError } from '../protocol/errors';
 import type { PtySummary } from '../protocol/keeper';
 import type { Settings } from '../protocol/settings';
-import type { Ending, Environment, TerminalInfo } from '../protocol/terminal';
+import type { Ending, TerminalInfo } from '../protocol/terminal';
 import { checkoutOf } from '../system/git';
 import type { Log } from '../system/log';
 import type { Foreground } from '../system/process-table';
 import { processes } from '../system/processes';
 import { Activity } from './activity';
 import type { ForegroundWatch } from './foreground-watch';
+import { infoOf } from './info';
 import { Display } from './running/display';
 import type { KeeperLink } from './running/keeper-link';
-import { checkFolder, checkProgram, terminalEnvironment } from './running/launch';
+import { checkFolder, checkProgram, type Launch, terminalEnvironment } from './running/launch';
 import { LiveLinks } from './running/live-links';
 import { Run, type RunObserver, type Signal } from './running/run';
+import { withConversation } from './storage/agent-record';
 import { storable, type TerminalRecord } from './storage/record';
 import { SavedText } from './storage/saved-text';
 import { type Storage, TerminalFiles } from './storage/terminal-files';
@@ -25,18 +27,12 @@ export interface Surroundings extends Storage {
   readonly foregrounds: ForegroundWatch;
   readonly settings: Settings;
   readonly log: Log;
+  /** Brings the record of its agent up to date. */
+  findAgent(terminal: Terminal, foreground: Foreground): Promise<void>;
   changed(terminal: Terminal): void;
   signalled(terminal: Terminal, signal: Signal, replayed: boolean): void;
   printed(terminal: Terminal): void;
   ended(terminal: Terminal): void;
-}
-
-/** How a terminal's next process starts. */
-export interface Launch extends Pick<TerminalRecord, 'program' | 'cwd' | 'size'> {
-  environment: Environment;
-  interrupted?: string | null;
-  /** Shown above the process's own output. */
-  preface?: string;
 }
 
 /** The reasons for which the user ends a process. */
@@ -82,26 +78,7 @@ export class Terminal {
   }
 
   get info(): TerminalInfo {
-    const { name, program, runs, ...shared } = this.record;
-    const ending = this.isRunning ? null : shared.ending;
-    const viewers = [...(this.run?.audience.viewers ?? [])];
-    return {
-      ...shared,
-      name: this.name,
-      named: name !== null,
-      state: this.isRunning ? 'running' : 'sleeping',
-      pid: this.pid,
-      exitCode: ending?.exitCode ?? null,
-      ending,
-      viewers: viewers.length,
-      tabs: viewers.flatMap(({ attachment }) => attachment.tab ?? []),
-      agent: null,
-      resume: null,
-      program: this.activity.program,
-      kind: program.kind,
-      file: program.file,
-      size: this.run?.size ?? shared.size,
-    };
+    return infoOf(this.record, this.run, this.activity.program);
   }
 
   /** The run, for what only a live process can do. */
@@ -126,17 +103,28 @@ export class Terminal {
   /** The record changes only once the process has started. */
   async start(
     findKeeper: () => Promise<KeeperLink>,
-    { environment: caller, preface, ...launch }: Launch,
+    { environment: caller, preface, first, agent = null, interrupted = null, program, cwd, size }: Launch,
   ): Promise<void> {
-    const { program, cwd, size } = launch;
     const environment = terminalEnvironment(caller, { id: this.id, cwd, bin: this.around.folder.bin });
     checkFolder(cwd);
     checkProgram(program.file, cwd, environment);
     const keeper = await findKeeper();
     Object.assign(environment, this.links.create(environment));
-    const changes = { interrupted: null, ...launch, runs: this.record.runs + 1, ending: null, command: null };
-    const run = this.newRun(keeper, `${this.id}.${changes.runs}`, size);
-    const start = { file: program.file, args: program.args, cwd, environment, size };
+    const runs = this.record.runs + 1;
+    const conversations = withConversation(this.record.conversations, agent);
+    const changes = {
+      program,
+      cwd,
+      size,
+      interrupted,
+      agent,
+      conversations,
+      runs,
+      ending: null,
+      command: null,
+    };
+    const run = this.newRun(keeper, `${this.id}.${runs}`, size);
+    const start = { file: program.file, args: program.args, ...first, cwd, environment, size };
     await run.spawn(JSON.stringify({ ...this.record, ...changes }), start, preface, () =>
       this.begin(run, changes),
     );
@@ -144,14 +132,14 @@ export class Terminal {
 
   /** `label` is the record as the process was started, with nothing masked. */
   adopt(keeper: KeeperLink, { pty, pid }: PtySummary, label: TerminalRecord): Promise<void> {
-    const { program, runs, cwd } = label;
+    const { program, runs, cwd, agent } = label;
     const unsaved = runs > this.record.runs;
     // The last host may have stored the user's close, and died before it had told the keeper.
     const ending = unsaved || this.record.ending?.reason === 'lost' ? null : this.record.ending;
     const run = this.newRun(keeper, pty, label.size);
     this.activity = new Activity(program);
     return run.adopt(pid, () => {
-      this.begin(run, { program, runs, ending, ...(unsaved && { cwd }) });
+      this.begin(run, { program, runs, ending, ...(unsaved && { cwd, agent }) });
       if (ending && ending.reason !== 'exited') void this.hangUp();
     });
   }
@@ -170,13 +158,13 @@ export class Terminal {
 
   /** Stores the user's wish first, so that it holds whatever happens next. It also overrules a loss. */
   async end(reason: Intent, changes: Partial<TerminalRecord> = {}): Promise<void> {
-    const { ending: last } = this.record;
+    const { ending: last, agent } = this.record;
     const wish = { reason, exitCode: null, at: Date.now() };
     const ending =
       !last || this.isRunning
         ? wish
         : { ...last, reason: last.reason === 'lost' ? reason : last.reason, provisional: undefined };
-    await this.update({ ...changes, ending });
+    await this.update({ ...changes, ending, ...(agent?.exitedAt && { agent: null }) });
     await this.hangUp();
     await this.ended();
   }
@@ -193,10 +181,17 @@ export class Terminal {
     return this.pid !== null && (!this.activity.isAtPrompt || processes.hasChildren(this.pid));
   }
 
-  seeForeground(foreground: Foreground): void {
-    const { activity, record } = this;
+  async seeForeground(foreground: Foreground): Promise<void> {
+    const { activity } = this;
+    await this.around.findAgent(this, foreground);
+    if (activity !== this.activity) return;
+    const { record } = this;
     const { program } = activity;
     activity.foreground = foreground;
+    activity.agent =
+      record.agent?.process?.group === foreground.group && !record.agent.exitedAt
+        ? record.agent.name
+        : undefined;
     this.run?.audience.showProgram(activity.program, foreground.cwd);
     if (activity.program !== program) this.around.changed(this);
     const cwd = foreground.cwd ?? record.cwd;
@@ -213,7 +208,9 @@ export class Terminal {
     this.activity = new Activity(this.record.program);
     this.links.remove();
     if (this.run) this.savedText.save(this.run.display);
-    void this.update({ ending, size: this.run?.size ?? this.record.size });
+    const last = this.record.agent;
+    const agent = last && reason === 'exited' ? { ...last, exitedAt: last.exitedAt ?? at } : last;
+    void this.update({ ending, agent, size: this.run?.size ?? this.record.size });
     this.run?.audience.end(ending);
     this.events.emit('ended', ending);
     this.around.ended(this);

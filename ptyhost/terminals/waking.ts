@@ -7,7 +7,8 @@ import type { Settings } from '../protocol/settings';
 import { unless } from '../system/files';
 import { savedPictureOf } from './last-screen';
 import { note } from './notes';
-import type { Launch, Terminal } from './terminal';
+import type { Launch } from './running/launch';
+import type { Terminal } from './terminal';
 
 export type Wake = Omit<Params<'terminal/wake'>, 'terminal'>;
 
@@ -18,23 +19,32 @@ function nearestFolder(path: string): string {
   return isFolder(path) || path === dirname(path) ? path : nearestFolder(dirname(path));
 }
 
-export function planWake(terminal: Terminal, wake: Wake, { scrollback }: Settings): Launch {
-  const { id, program, cwd, command, size } = terminal.record;
-  const launch = {
-    environment: wake.environment,
-    size: wake.size ?? size,
-    preface: wake.fresh ? '' : savedPictureOf(terminal, scrollback),
-  };
-  if (program.kind === 'command' && !wake.asShell) {
-    if (!program.masked) return { ...launch, program, cwd };
+function planScreen(terminal: Terminal, wake: Wake, { scrollback }: Settings) {
+  const preface = wake.fresh ? '' : savedPictureOf(terminal, scrollback);
+  return { environment: wake.environment, size: wake.size ?? terminal.record.size, preface };
+}
+
+/** The waker's shell, below the old screen. */
+export function planShell(terminal: Terminal, wake: Wake, settings: Settings): Launch {
+  const { cwd } = terminal.record;
+  const launch = planScreen(terminal, wake, settings);
+  const folder = nearestFolder(cwd);
+  if (folder !== cwd) launch.preface += note(`The folder ${cwd} is gone, so this shell starts in ${folder}.`);
+  return { ...launch, program: { kind: 'shell', ...wake.shell }, cwd: folder };
+}
+
+/** A wake that resumes no agent. A command that started one is not run again, since it may hold a prompt. */
+export function planWake(terminal: Terminal, wake: Wake, settings: Settings): Launch {
+  const { id, program, cwd, command, agent } = terminal.record;
+  if (program.kind === 'command' && !wake.asShell && !agent) {
+    if (!program.masked) return { ...planScreen(terminal, wake, settings), program, cwd };
     throw new HoldfastError(
       'CommandMasked',
       `The command of terminal ${id} held a credential, which was not stored. Wake it with --shell, and enter it again.`,
     );
   }
-
-  const folder = nearestFolder(cwd);
-  if (folder !== cwd) launch.preface += note(`The folder ${cwd} is gone, so this shell starts in ${folder}.`);
-  if (command) launch.preface += note(`This was running, and has not been started again: ${command}`);
-  return { ...launch, program: { kind: 'shell', ...wake.shell }, cwd: folder, interrupted: command };
+  const shell = planShell(terminal, wake, settings);
+  if (!command) return shell;
+  const preface = shell.preface + note(`This was running, and has not been started again: ${command}`);
+  return { ...shell, preface, interrupted: command };
 }

@@ -5,9 +5,23 @@ import which from 'which';
 import { HoldfastError } from '../../protocol/errors';
 import type { Environment } from '../../protocol/terminal';
 import { hasCode } from '../../system/files';
+import type { TerminalRecord } from '../storage/record';
+
+/** How a terminal's next process starts. */
+export interface Launch
+  extends Pick<TerminalRecord, 'program' | 'cwd' | 'size'>,
+    Partial<Pick<TerminalRecord, 'interrupted' | 'agent'>> {
+  environment: Environment;
+  /** Shown above the process's own output. */
+  preface?: string;
+  /** Runs before `program` does. It may hold a prompt, and is never stored. */
+  agentArgv?: string[];
+  /** What the keeper starts, if that is not `program` as it stands. */
+  first?: { file: string; args: string[] };
+}
 
 /** What `execvp` searches when there is no PATH. */
-const DEFAULT_PATH = '/usr/bin:/bin';
+export const DEFAULT_PATH = '/usr/bin:/bin';
 
 /** These say what the caller runs inside, which is not true of the new terminal. Settings are not among them. */
 const MARKERS = new Set([
@@ -26,15 +40,20 @@ const MARKERS = new Set([
 ]);
 const TAB_VARIABLE = /^HOLDFAST_TAB_/;
 
+export function withoutMarkers(caller: Environment): Environment {
+  return Object.fromEntries(
+    Object.entries(caller).filter(([name]) => !MARKERS.has(name) && !TAB_VARIABLE.test(name)),
+  );
+}
+
 export function terminalEnvironment(
   caller: Environment,
   own: { id: string; cwd: string; bin: string },
 ): Environment {
-  const kept = Object.entries(caller).filter(([name]) => !MARKERS.has(name) && !TAB_VARIABLE.test(name));
   const path = (caller.PATH ?? DEFAULT_PATH).split(delimiter).filter((entry) => entry !== own.bin);
   return {
     COLORTERM: 'truecolor',
-    ...Object.fromEntries(kept),
+    ...withoutMarkers(caller),
     TERM: 'xterm-256color',
     PWD: own.cwd,
     PATH: [own.bin, ...path].join(delimiter),

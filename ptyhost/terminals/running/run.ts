@@ -41,6 +41,8 @@ export class Run implements Stage {
   readonly answers = new Answers(({ offset, bytes }) => void this.input(ANSWER_SENDER, offset + 1, bytes));
   size: Size;
   pid = 0;
+  /** When Enter was last typed. */
+  enteredAt = 0;
   private phase: 'starting' | 'discarding' | 'running' | 'ended' = 'starting';
   private started: { resolve(): void; reject(error: Error): void } | undefined;
   private readonly awaitingAcceptance: (() => void)[] = [];
@@ -84,6 +86,7 @@ export class Run implements Stage {
 
   async input(sender: string, sequence: number, bytes: Buffer): Promise<void> {
     if (!this.isAlive || bytes.length === 0) return;
+    if (bytes.includes('\r')) this.enteredAt = Date.now();
     this.keeper.send({ type: 'input', pty: this.pty, sender, sequence }, bytes);
     await new Promise<void>((resolve) => this.awaitingAcceptance.push(resolve));
   }

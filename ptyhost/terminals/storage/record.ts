@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Settings } from '../../protocol/settings';
 import { program, terminalInfo } from '../../protocol/terminal';
+import { agentRecord, conversationRecord, storableAgent, storableSetup } from './agent-record';
 import { mask, maskParts } from './masking';
 
 /** What is stored of a terminal. */
@@ -28,16 +29,9 @@ export const terminalRecord = terminalInfo
     name: z.string().nullable(),
     /** `masked` means that the stored arguments lack a credential, and so cannot be run. */
     program: program.extend({ masked: z.boolean().optional() }),
-    /** Those that it has had, the latest last. `environment` holds what the agent's manifest allows. */
-    conversations: z
-      .array(
-        z.object({
-          agent: z.string(),
-          id: z.string(),
-          environment: z.record(z.string(), z.string()).optional(),
-        }),
-      )
-      .default([]),
+    agent: agentRecord.nullable().default(null),
+    /** Those that it has had, the latest last. */
+    conversations: z.array(conversationRecord).default([]),
     /** How many processes it has had. Tells a keeper's pty from an earlier one of the same terminal. */
     runs: z.int(),
     /** Null while it should be running. The user's close is stored here before the process has gone. */
@@ -68,6 +62,7 @@ export function newRecord(wish: Wish): TerminalRecord {
     ending: null,
     detached: false,
     runs: 0,
+    agent: null,
     conversations: [],
     createdAt: now,
     movedAt: now,
@@ -76,7 +71,8 @@ export function newRecord(wish: Wish): TerminalRecord {
 }
 
 /** The record as it may reach the disk. */
-export function storable(record: TerminalRecord, { storeText }: Settings): TerminalRecord {
+export function storable(record: TerminalRecord, settings: Settings): TerminalRecord {
+  const { storeText } = settings;
   const masked = (text: string | null) => text && mask(text);
   const { program, git } = record;
   const [file = '', ...args] = maskParts([program.file, ...program.args], ' ');
@@ -91,6 +87,8 @@ export function storable(record: TerminalRecord, { storeText }: Settings): Termi
     git: git && { worktree: mask(git.worktree), branch: masked(git.branch) },
     command: storeText ? masked(record.command) : null,
     interrupted: storeText ? masked(record.interrupted) : null,
+    agent: record.agent && storableAgent(record.agent, settings),
+    conversations: record.conversations.map(storableSetup),
     program: lostSome ? { ...program, file, args, masked: true } : program,
   };
 }

@@ -1,0 +1,26 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import { BYPASS_FLAG, type OpenOptions, open } from './conversation';
+import { openLink, verb } from './verb';
+
+interface Options extends OpenOptions {
+  fork?: boolean;
+  cwd?: string;
+  in?: string;
+}
+
+export function addResume(program: Command): void {
+  verb(program, 'resume', "open a conversation in a new terminal, and print the terminal's id")
+    .argument('<agent>', 'one of holdfast agents, such as claude')
+    .argument('<conversation>', 'its id, as holdfast history shows it')
+    .option('--fork', 'branch it, and leave the original as it is')
+    .option('--name <name>', 'a name for the new terminal')
+    .option('--cwd <folder>', 'its folder, if no terminal has had it (default: here)')
+    .option('--in <id>', 'use this terminal, and end what it runs')
+    .option('-y, --yes', 'end it without asking')
+    .option(...BYPASS_FLAG)
+    .action(async (agent: string, conversation: string, options: Options) => {
+      const wish = { agent, conversation, fork: options.fork, cwd: resolve(options.cwd ?? '.') };
+      await open(await openLink(), wish, options.in, options);
+    });
+}
