@@ -7,7 +7,7 @@ import { findProgram, projectRoot, run } from './run.mjs';
 const toolsFolder = resolve(projectRoot, process.env.HOLDFAST_TOOLS || '.tools/conda');
 
 /** The editor harness reaches into the workbench, so its version is fixed. */
-const pinned = { 'code-server': 'code-server=4.114' };
+const pinned = { node: 'nodejs=22', 'code-server': 'code-server=4.114' };
 
 /** The path of conda-forge's build of a program, such as `tmux` or `zellij`. Installs it on first use. */
 export function condaTool(name) {
@@ -27,6 +27,26 @@ export function codeServerCommand() {
   return [join(toolsFolder, 'bin/node'), join(toolsFolder, 'share/code-server/out/node/entry.js')];
 }
 
+/** The versions that the manifests were checked against. */
+export const AGENT_PACKAGES = {
+  claude: '@anthropic-ai/claude-code@2.1.358',
+  codex: '@openai/codex@0.177.4',
+  gemini: '@google/gemini-cli@0.72.0',
+  opencode: 'opencode-ai@1.19.5',
+};
+
+/** The folder that holds these agents' programs. Installs them on first use. */
+export function agentPrograms(names) {
+  // Beside the conda environment, which cannot be created in a folder that holds anything.
+  const prefix = `${toolsFolder}-agents`;
+  const programs = join(prefix, 'node_modules', '.bin');
+  const missing = names
+    .filter((name) => !existsSync(join(programs, name)))
+    .map((name) => AGENT_PACKAGES[name]);
+  if (missing.length > 0) run('npm', ['install', '--prefix', prefix, '--save-exact', ...missing]);
+  return programs;
+}
+
 /** Each Debian package, with the programs of which any one will do in its place. */
 const systemPackages = {
   chromium: ['chromium', 'chromium-browser', 'google-chrome'],
@@ -34,6 +54,7 @@ const systemPackages = {
   fish: ['fish'],
   tmux: ['tmux'],
   git: ['git'],
+  iproute2: ['ip', '../sbin/ip'],
   procps: ['ps'],
   'openssh-client': ['ssh-agent'],
 };

@@ -13,6 +13,8 @@ export const SETUPS = {
   claude: {
     command: 'claude --permission-mode manual',
     ready: '❯',
+    clear: '/clear',
+    quit: '/exit',
     prepare(box, url) {
       write(box, '.claude.json', {
         hasCompletedOnboarding: true,
@@ -30,6 +32,8 @@ export const SETUPS = {
   codex: {
     command: 'codex',
     ready: '›',
+    clear: '/clear',
+    quit: '/quit',
     prepare(box, url) {
       write(
         box,
@@ -54,6 +58,8 @@ trust_level = "trusted"
   gemini: {
     command: 'gemini -m gemini-2.5-flash',
     ready: 'Type your message',
+    clear: '/clear',
+    quit: '/quit',
     needsIntegration: true,
     prepare(box, url) {
       write(box, '.gemini/settings.json', {
@@ -65,6 +71,8 @@ trust_level = "trusted"
   },
   opencode: {
     command: 'opencode',
+    clear: '/new',
+    quit: '/exit',
     ready: 'ctrl\\+p',
     prepare(box, url) {
       const mock = {

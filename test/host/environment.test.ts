@@ -23,7 +23,14 @@ describe("a terminal's environment", () => {
       const added = Object.keys(environment).filter(
         (name) => !(name in box.env) && !['', '_', 'SHLVL', 'ONLY_B'].includes(name),
       );
-      assert.deepEqual(added.sort(), ['COLORTERM', 'HOLDFAST_TERMINAL', 'PWD']);
+      assert.deepEqual(added.sort(), [
+        'CLAUDE_CODE_PLUGIN_DIRS',
+        'COLORTERM',
+        'HOLDFAST_HOOK',
+        'HOLDFAST_TERMINAL',
+        'OPENCODE_CONFIG_CONTENT',
+        'PWD',
+      ]);
     }),
   );
 
