@@ -10,6 +10,7 @@ const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-x64', 'darwin-arm64'];
 /** Each process gets a bundle of its own, so that it loads only what it runs. */
 const RUNTIME = {
   host: 'ptyhost/server/main.ts',
+  history: 'ptyhost/agents/history/worker.ts',
   keeper: 'ptyhost/keeper/main.ts',
   cli: 'ptyhost/cli/main.ts',
   tab: 'ptyhost/viewer/tab/main.ts',

@@ -1,3 +1,5 @@
 import type { Command } from 'commander';
+import { addHistory } from './history';
+import { addUsage } from './usage';
 
-export const historyVerbs: ((program: Command) => void)[] = [];
+export const historyVerbs: ((program: Command) => void)[] = [addHistory, addUsage];

@@ -3,6 +3,7 @@ import { rmSync, watch } from 'node:fs';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { basename } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { HistoryReader } from '../agents/history/reader';
 import { Attention } from '../attention/attention';
 import { HoldfastError, messageOf } from '../protocol/errors';
 import { MAX_UNAUTHENTICATED_CONNECTIONS } from '../protocol/limits';
@@ -42,6 +43,7 @@ export class Host {
   private readonly problems: Problems;
   private readonly registry: Registry;
   private readonly saves: Saves;
+  private readonly history: HistoryReader;
   private readonly attention: Attention;
   /** The clients that keep the host from its idle exit. */
   private readonly clients = new Set<Client>();
@@ -58,6 +60,7 @@ export class Host {
   ) {
     this.problems = new Problems(log);
     this.registry = new Registry(folder, readSettings(folder, this.problems), this.problems, log);
+    this.history = new HistoryReader(this.registry);
     this.saves = new Saves(this.registry);
     this.attention = new Attention(this.registry);
   }
@@ -135,7 +138,7 @@ export class Host {
       ...terminalHandlers(this.registry, client),
       ...viewerHandlers(this.registry, client),
       ...agentHandlers(this.registry, client),
-      ...historyHandlers(this.registry),
+      ...historyHandlers(this.registry, this.history),
       ...watchHandlers(this.registry, this.saves, client),
       ...recordHandlers(this.registry, this.saves),
       ...attentionHandlers(this.registry, this.attention, client),

@@ -32,6 +32,7 @@ export function stateFolder(environment: NodeJS.ProcessEnv = process.env) {
     builds: within('builds'),
     bin: within('bin'),
     terminals: within('terminals'),
+    history: within('history'),
     links: within('links'),
     logs: within('logs'),
     sockets: within(SOCKETS),

@@ -35,6 +35,7 @@ export class Registry implements Surroundings {
     printed: [Terminal];
     ended: [Terminal];
     removed: [id: string];
+    textErased: [];
   }>().setMaxListeners(0);
   readonly keepers = new Keepers((keeper) => this.adoptAll(keeper));
   readonly foregrounds = new ForegroundWatch();
@@ -178,6 +179,7 @@ export class Registry implements Surroundings {
   }
 
   private eraseText(): void {
+    this.events.emit('textErased');
     for (const terminal of this.all) {
       terminal.savedText.erase();
       const { command, interrupted, agent } = terminal.record;

@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { type Digest, type LineFormat, notePrompt, noteRequest, type Spend } from '../digest';
-import { count, type Field, folder, name, prose, time } from '../fields';
+import { count, type Field, folder, items, name, prose, time } from '../fields';
 
 /** Claude Code writes these itself, in place of an answer. */
 const SYNTHETIC_MODEL = '<synthetic>';
@@ -43,7 +43,9 @@ function readAssistant(entry: NonNullable<Field>, digest: Digest, spend: Spend):
   }
   noteRequest(digest, request, spend);
   digest.effort = name(entry.effort);
-  digest.cutOff = name(message?.stop_reason) === 'tool_use';
+  // A block that is stored while its message still streams has no reason to stop yet.
+  const isAnswer = name(items(message?.content).at(-1)?.type) === 'text';
+  digest.cutOff = message?.stop_reason ? name(message.stop_reason) === 'tool_use' : !isAnswer;
 }
 
 /** Calls that are no part of the conversation, such as a compaction's, are recorded in a file of their own. */
@@ -58,6 +60,8 @@ function readSystem(entry: NonNullable<Field>, digest: Digest): void {
   if (entry.isSidechain) return;
   const subtype = name(entry.subtype);
   if (subtype === 'away_summary') digest.recap = prose(entry.content);
+  if (subtype === 'local_command' && name(entry.commandRun?.command) === 'recap')
+    digest.recap = prose(entry.content)?.replace(/<\/?local-command-stdout>/g, '');
   if (subtype === 'compact_boundary')
     digest.contextTokens = count(entry.compactMetadata?.postTokens) || undefined;
 }
@@ -75,6 +79,9 @@ export const claude: LineFormat = {
         return readSystem(entry, digest);
       case 'attachment':
         if (name(entry.attachment?.type) === 'model_call') readModelCall(entry, digest, spend);
+        break;
+      case 'api-request':
+        digest.lastRequestAt = time(entry.timestamp) ?? digest.lastRequestAt;
         break;
       case 'api-request-route':
         digest.provider = name(entry.provider)?.replace(/^firstParty$/, 'anthropic');

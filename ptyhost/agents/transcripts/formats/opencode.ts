@@ -14,7 +14,7 @@ export interface Session {
 
 export function listSessions(query: Query): Session[] {
   const rows = query(`
-    SELECT session.id, json_array(session.time_updated, title, count(message.id), max(message.time_updated)) AS version
+    SELECT session.id, json_array(session.time_updated, count(message.id), max(message.time_updated)) AS version
     FROM session LEFT JOIN message ON message.session_id = session.id GROUP BY session.id`);
   return [...rows].map(({ id, version }) => ({ id: String(id), version: String(version) }));
 }

@@ -1,0 +1,90 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { memoryKilobytes } from '../support/processes';
+import { idOf, SHAPES, Transcript, turn } from '../support/transcripts';
+import { milliseconds, ratio, report, withSandbox } from './measure';
+import { through } from './peers';
+
+const TRANSCRIPTS = 1000;
+const TURNS = 20;
+/** With a tool's output in each, these make 200 MB. */
+const TURNS_OF_LARGEST = 50_000;
+const TOOL_OUTPUT = 'const total = sum(items, "price");\n'.repeat(88);
+const KEY_GAP_MS = 5;
+const SAMPLE_MS = 50;
+
+function writeTranscripts(home) {
+  const agents = Object.keys(SHAPES);
+  let requests = 0;
+  for (let number = 0; number < TRANSCRIPTS; number++) {
+    const conversation = { id: idOf(number), folder: `/work/project${number % 20}` };
+    const transcript = new Transcript(agents[number % agents.length], home, conversation);
+    for (let turns = 0; turns < (number === 0 ? TURNS_OF_LARGEST : TURNS); turns += TURNS)
+      transcript.add(...Array.from({ length: TURNS }, () => turn(requests++, { prompt: TOOL_OUTPUT })));
+  }
+  return requests;
+}
+
+/** Does the work while it types in a terminal and watches the host's memory. */
+async function watching(probe, pid, work) {
+  const seen = { delay: 0, kilobytes: 0 };
+  let isWorking = true;
+  const repeat = async (gap, name, measure) => {
+    do {
+      await delay(gap);
+      seen[name] = Math.max(seen[name], await measure());
+    } while (isWorking);
+  };
+  const watchers = [
+    repeat(KEY_GAP_MS, 'delay', () => probe.time('@', '@')),
+    repeat(SAMPLE_MS, 'kilobytes', () => memoryKilobytes(pid)),
+  ];
+  const time = await milliseconds(work).finally(() => {
+    isWorking = false;
+  });
+  await Promise.all(watchers);
+  return { time, ...seen };
+}
+
+export const history = () =>
+  withSandbox(async (box) => {
+    const requests = writeTranscripts(box.home);
+    const link = await box.link();
+    const environment = box.env;
+    const list = async () => {
+      const { conversations } = await link.request('history/list', { environment });
+      if (conversations.length !== TRANSCRIPTS) throw new Error(`History has ${conversations.length} rows.`);
+    };
+    const usage = async () => {
+      const by = ['day', 'model', 'project'];
+      const { total } = await link.request('history/usage', { environment, by, timeZone: 'UTC' });
+      if (total.requests !== requests) throw new Error(`Usage counts ${total.requests} of ${requests}.`);
+    };
+
+    await through(box, 'holdfast', 'stty raw -echo; echo READY; exec cat', async (probe) => {
+      const { pid } = (await box.status()).host;
+      const idle = await watching(probe, pid, () => delay(3000));
+      const steps = {};
+      steps['first history'] = await watching(probe, pid, list);
+      steps['second history'] = await watching(probe, pid, list);
+      steps.usage = await watching(probe, pid, usage);
+      const rows = Object.entries(steps).map(([name, { time, kilobytes, delay }]) => [
+        name,
+        time,
+        ratio(steps['first history'].time / time),
+        (kilobytes - idle.kilobytes) / 1024,
+        delay,
+      ]);
+      await box.cli(['handoff']);
+      await link.request('terminal/list', {});
+      const cached = await milliseconds(list);
+      report(
+        `History over ${TRANSCRIPTS} transcripts, one of 200 MB`,
+        ['request', 'ms', 'first / this', 'extra memory, MB', 'worst keystroke, ms'],
+        [
+          ['none', '', '', '', idle.delay],
+          ...rows,
+          ['history under a new host', cached, ratio(steps['first history'].time / cached), '', ''],
+        ],
+      );
+    });
+  });
