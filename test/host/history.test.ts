@@ -91,7 +91,7 @@ describe('history and usage', () => {
     inSandbox(async (box) => {
       const refusals = [
         [['history', 'nobody'], /No terminal has the id or name "nobody"/],
-        [['history', '--agent', 'hal'], /No agent is called "hal"\. Use .*claude/],
+        [['history', '--agent', 'hal'], /No agent is called "hal".*claude/],
         [['history', '--limit', 'ten'], /limit: must be a whole number/],
         [['usage', '--by', 'week'], /must be day, model, project or agent/],
         [['usage', '--since', '2026-02-30'], /since: must be a day/],

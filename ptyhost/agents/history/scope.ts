@@ -1,20 +1,16 @@
 // What the host knows that a question about history needs: where to look, and which terminal had what.
-import { HoldfastError } from '../../protocol/errors';
 import type { Params } from '../../protocol/messages';
 import type { Environment } from '../../protocol/terminal';
 import type { Terminal } from '../../terminals/terminal';
-import { homeOf, type TranscriptSource } from '../transcripts/source';
+import type { Manifest } from '../manifest';
+import { manifestNamed } from '../manifests';
+import { homeOf } from '../transcripts/source';
 import type { Holding, Home } from './jobs';
 
-interface Agent {
-  name: string;
-  label: string;
-  transcripts?: TranscriptSource;
-}
 type Caller = Pick<Params<'history/list'>, 'environment' | 'cwd' | 'agent'>;
 
 /** The usual home, the caller's, and each that the agent has had in a terminal. */
-function homesOfAgent({ name, label, transcripts: source }: Agent, terminals: Terminal[], caller: Caller) {
+function homesOfAgent({ name, label, transcripts: source }: Manifest, terminals: Terminal[], caller: Caller) {
   if (!source) return [];
   const { variable } = source.home;
   const { HOME } = caller.environment;
@@ -33,15 +29,8 @@ function homesOfAgent({ name, label, transcripts: source }: Agent, terminals: Te
   });
 }
 
-export function homesOf(agents: Agent[], terminals: Terminal[], caller: Caller): Home[] {
-  const chosen = agents.filter(({ name }) => name === (caller.agent ?? name));
-  if (chosen.length === 0 && caller.agent !== undefined) {
-    const names = agents.map(({ name }) => name).join(', ');
-    throw new HoldfastError(
-      'InvalidParams',
-      `No agent is called ${JSON.stringify(caller.agent)}. Use ${names}.`,
-    );
-  }
+export function homesOf(agents: Manifest[], terminals: Terminal[], caller: Caller): Home[] {
+  const chosen = caller.agent === undefined ? agents : [manifestNamed(agents, caller.agent)];
   return chosen.flatMap((agent) => homesOfAgent(agent, terminals, caller));
 }
 
