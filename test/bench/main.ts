@@ -1,10 +1,11 @@
 // `npm run bench [-- SECTION…]`
 import { availableParallelism, cpus } from 'node:os';
 import * as attach from './attach';
+import { history } from './history';
 import * as scale from './scale';
 import * as verbs from './verbs';
 
-const sections = { ...attach, ...verbs, ...scale };
+const sections = { ...attach, ...verbs, ...scale, history };
 
 async function main(names) {
   const unknown = names.find((name) => !(name in sections));

@@ -20,8 +20,8 @@ function homesOfAgent({ name, label, transcripts: source }: Manifest, terminals:
     paths.add(homeOf(source, { HOME, ...environment }, cwd));
   add(caller.environment, caller.cwd ?? '/');
   for (const { record } of terminals) {
-    for (const { agent, environment } of record.conversations)
-      if (agent === name) add(environment, record.cwd);
+    for (const { agent, environment, cwd } of record.conversations)
+      if (agent === name) add(environment, cwd ?? record.cwd);
   }
   return [...paths].map((path) => {
     const environment = variable && path !== usual ? { [variable]: path } : {};

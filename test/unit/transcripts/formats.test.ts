@@ -84,22 +84,20 @@ describe('Claude Code', () => {
   it(
     'stays one row through a compaction, a new name and a recap',
     asUser(async (user) => {
-      const transcript = new Transcript('claude', user.home, first)
-        .add(turn(1))
-        .append(
-          { type: 'custom-title', customTitle: 'Mine' },
-          { type: 'ai-title', aiTitle: 'Generated' },
-          { type: 'system', subtype: 'compact_boundary', compactMetadata: { postTokens: 70 } },
-          said('The story so far', { isCompactSummary: true }),
-          said('<command-name>/recap</command-name>'),
-          {
-            type: 'system',
-            subtype: 'local_command',
-            commandRun: { command: 'recap' },
-            content: '<local-command-stdout>Half done</local-command-stdout>',
-          },
-          { type: 'assistant', message: { id: 'error', model: '<synthetic>' } },
-        );
+      const transcript = new Transcript('claude', user.home, first).add(turn(1)).append(
+        { type: 'custom-title', customTitle: 'Mine' },
+        { type: 'ai-title', aiTitle: 'Generated' },
+        { type: 'system', subtype: 'compact_boundary', compactMetadata: { postTokens: 70 } },
+        said('The story so far', { isCompactSummary: true }),
+        said('<command-name>/recap</command-name>'),
+        {
+          type: 'system',
+          subtype: 'local_command',
+          commandRun: { command: 'recap' },
+          content: '<local-command-stdout>Half done</local-command-stdout>',
+        },
+        { type: 'assistant', message: { id: 'error', model: '<synthetic>' } },
+      );
       const [row] = await user.list();
       assert.deepEqual(row, {
         ...row,
