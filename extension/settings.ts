@@ -8,8 +8,7 @@ export function shareSettings(folder: StateFolder): vscode.Disposable {
   const share = () => {
     const settings = vscode.workspace.getConfiguration();
     writeSettings(folder, {
-      scrollback: settings.get('holdfast.scrollback'),
-      detachKey: settings.get('holdfast.detachKey'),
+      ...settings.get<object>('holdfast'),
       unicodeVersion: settings.get('terminal.integrated.unicodeVersion'),
     }).catch(reportError);
   };
