@@ -3,6 +3,8 @@ import { hasCode } from '../system/files';
 
 /** Past this, senders wait for the program to read. */
 const MAX_QUEUED_BYTES = 16 * 1024 * 1024;
+/** Smaller pieces are joined, so that the queue stays short. */
+const JOINED_BYTES = 2048;
 /** Far more senders than can have a message in flight when a host dies. */
 const MAX_SENDERS = 1024;
 /** Node cannot wait for a pty to take more, so a full one is tried again: at once, then ever more slowly. */
@@ -24,7 +26,7 @@ export class InputQueue {
     this.waiting.push(onAccepted);
     if (this.open && this.isNew(sender, sequence) && bytes.length > 0) {
       this.queuedBytes += bytes.length;
-      if (this.queue.push(bytes) === 1) this.write();
+      this.enqueue(bytes);
     }
     this.accept();
   }
@@ -34,6 +36,13 @@ export class InputQueue {
     this.queue = [];
     this.queuedBytes = 0;
     this.accept();
+  }
+
+  private enqueue(bytes: Buffer): void {
+    const last = this.queue.at(-1);
+    if (last && last.length + bytes.length <= JOINED_BYTES)
+      this.queue[this.queue.length - 1] = Buffer.concat([last, bytes]);
+    else if (this.queue.push(bytes) === 1) this.write();
   }
 
   private isNew(sender: string, sequence: number): boolean {

@@ -5,7 +5,11 @@ import { history } from './history';
 import * as scale from './scale';
 import * as verbs from './verbs';
 
-const sections = { ...attach, ...verbs, ...scale, history };
+const sections = { ...attach, ...verbs, ...scale, history, ...editor };
+
+import * as editor from './editor';
+import * as scale from './scale';
+import * as verbs from './verbs';
 
 async function main(names) {
   const unknown = names.find((name) => !(name in sections));

@@ -11,6 +11,16 @@ const numbers = (count) => Array.from({ length: count }, (_, index) => index + 1
 
 describe('ptys and queues', () => {
   it(
+    'P6: a program that asks without end, and never reads, runs on',
+    inSandbox(async (box) => {
+      const id = await box.start(
+        "stty raw -echo; yes $'\\e[5n' | tr -d '\\n' | head -c 4000000; echo over; sleep 999",
+      );
+      await box.waitFor(id, 'over');
+    }),
+  );
+
+  it(
     'P1: every byte, then the exit code, a hundred times, half with a slow reader',
     inSandbox(async (box) => {
       const expected = `${numbers(20_000).join('\r\n')}\r\nEND`;

@@ -23,6 +23,9 @@ const MAX_FAILED_REPLAYS = 3;
 /** Answers are numbered by the offset of their query, so the keeper drops those that a replay repeats. */
 const ANSWER_SENDER = 'answers';
 
+/** A program that asks and asks, and never reads, goes unanswered past this. */
+const MAX_UNREAD_ANSWERS = 1024;
+
 export type Signal = Extract<ScreenEvent, { kind: 'bell' | 'osc' }>;
 
 export interface RunObserver extends AudienceObserver {
@@ -38,7 +41,10 @@ export interface RunObserver extends AudienceObserver {
 /** One process in a keeper's pty, with its screen and its viewers. */
 export class Run implements Stage {
   readonly audience: Audience;
-  readonly answers = new Answers(({ offset, bytes }) => void this.input(ANSWER_SENDER, offset + 1, bytes));
+  readonly answers = new Answers(({ offset, bytes }) => {
+    if (this.awaitingAcceptance.length < MAX_UNREAD_ANSWERS)
+      void this.input(ANSWER_SENDER, offset + 1, bytes);
+  });
   size: Size;
   pid = 0;
   /** When Enter was last typed. */
@@ -49,6 +55,7 @@ export class Run implements Stage {
   private replayedUntil = 0;
   private checkpointed = { entries: 0, offset: 0 };
   private isScreenUnreported = false;
+  private isCheckpointCompact = false;
   private released = false;
   private upkeep: NodeJS.Timeout | undefined;
 
@@ -205,10 +212,11 @@ export class Run implements Stage {
   private write(bytes: Buffer): void {
     for (const event of this.display.write(bytes)) {
       const replayed = event.offset < this.replayedUntil;
-      if (event.kind === 'answer') this.answers.answer(event);
+      if (event.kind === 'answer') this.answers.add(event);
       else if (event.kind === 'question') this.ask(event.bytes);
       else if (event.kind !== 'output') this.observer.signal(event, replayed);
     }
+    this.answers.release();
     this.progress();
     this.observer.output(bytes, this.display.point.offset <= this.replayedUntil);
   }
@@ -235,6 +243,7 @@ export class Run implements Stage {
   private checkpoint(): void {
     const { point } = this.display;
     this.checkpointed = point;
+    this.isCheckpointCompact = false;
     if (!this.isAlive) return;
     const screen = this.display.use((screen) => screen.checkpoint());
     this.keeper.send({ type: 'checkpoint', pty: this.pty, point }, screen);
@@ -249,7 +258,8 @@ export class Run implements Stage {
     this.upkeep = undefined;
     collectWhenQuiet();
     // Once more after parking, because a parked screen makes a much smaller checkpoint.
-    this.checkpoint();
+    if (isBusy || !this.isCheckpointCompact) this.checkpoint();
+    this.isCheckpointCompact = !isBusy;
     if (isBusy) this.scheduleUpkeep();
     else if (![...this.audience.viewers].some(({ feed }) => feed.isBehind)) display.recent.forget();
     return true;

@@ -22,9 +22,9 @@ export class Answers {
 
   constructor(private readonly deliver: (answer: Answer) => void) {}
 
-  answer(answer: Answer): void {
+  /** Waits for `release`. */
+  add(answer: Answer): void {
     this.waiting.push(answer);
-    this.release(this.waiting.length > MAX_WAITING);
   }
 
   /** Returns the bytes for the viewer, or nothing if it is already too far behind. */
@@ -38,15 +38,18 @@ export class Answers {
   /** The viewer has answered a sentinel, so it has said all that it will to the question before it. */
   viewerReplied(): void {
     if (this.waiting[0] === VIEWERS_REPLY) this.waiting.shift();
-    this.release(false);
+    this.release();
   }
 
-  private release(givingUp: boolean): void {
-    for (let next = this.waiting[0]; next; next = this.waiting[0]) {
-      if (next === VIEWERS_REPLY && !givingUp) return;
-      this.waiting.shift();
-      if (next !== VIEWERS_REPLY) this.deliver(next);
-    }
+  /** Delivers, as one, the answers that no viewer's reply stands before. */
+  release(givingUp = this.waiting.length > MAX_WAITING): void {
+    const blockedAt = givingUp ? -1 : this.waiting.indexOf(VIEWERS_REPLY);
+    const due = this.waiting
+      .splice(0, blockedAt < 0 ? Infinity : blockedAt)
+      .filter((each) => each !== VIEWERS_REPLY);
+    const last = due.at(-1);
+    if (last) this.deliver({ offset: last.offset, bytes: Buffer.concat(due.map(({ bytes }) => bytes)) });
+    if (blockedAt >= 0) return;
     clearTimeout(this.timer);
     this.timer = undefined;
   }

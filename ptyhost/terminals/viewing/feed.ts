@@ -35,6 +35,7 @@ export interface FeedSource {
 export class Feed {
   private mode: Mode = { kind: 'unpainted' };
   private unshown = 0;
+  private stopped = false;
   private pause: NodeJS.Timeout | undefined;
 
   constructor(
@@ -79,11 +80,12 @@ export class Feed {
   }
 
   stop(): void {
+    this.stopped = true;
     clearTimeout(this.pause);
   }
 
   pump(): void {
-    while (!this.pause && this.unshown < WINDOW_BYTES) {
+    while (!this.stopped && !this.pause && this.unshown < WINDOW_BYTES) {
       if (!this.step()) return;
     }
   }

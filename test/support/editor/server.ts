@@ -63,6 +63,8 @@ export class Server {
   /** Kept across restarts, since the browser stores a window's state by origin. */
   port = 0;
   log = '';
+  /** Another Node to start it with. */
+  runtime: string | undefined;
   private child: ChildProcess | undefined;
   private readonly settingsFile = join(this.scratch, 'data/User/settings.json');
 
@@ -110,7 +112,7 @@ export class Server {
       ...(this.options.untrusted ? [] : ['--disable-workspace-trust']),
     ];
     const from = this.log.length;
-    this.child = spawn(node, [entry, ...args], { env: this.environment, cwd: this.home });
+    this.child = spawn(this.runtime ?? node, [entry, ...args], { env: this.environment, cwd: this.home });
     for (const stream of [this.child.stdout, this.child.stderr]) {
       stream.on('data', (data) => {
         this.log += data;

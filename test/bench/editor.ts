@@ -1,0 +1,200 @@
+// A Holdfast tab beside VS Code's built-in terminal, in one window of code-server.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { createTerminal } from '../../ptyhost/client/create';
+import { Link } from '../../ptyhost/client/link';
+import { stateFolder } from '../../ptyhost/system/paths';
+import { Editor, launchBrowser } from '../support/editor/editor';
+import { Server, writeFile } from '../support/editor/server';
+import { cpuSeconds } from '../support/processes';
+import { ROOT } from '../support/sandbox';
+import { generateLoad } from './loads';
+import { inTurns, milliseconds, ratio, report } from './measure';
+
+const SETTINGS = { 'terminal.integrated.scrollback': 10_000, 'terminal.integrated.confirmOnKill': 'never' };
+const OPENERS = { 'built-in': 'workbench.action.terminal.new', holdfast: 'holdfast.newTerminal' };
+const forBoth = (measure) =>
+  Object.fromEntries(Object.keys(OPENERS).map((kind, index) => [kind, () => measure(kind, index)]));
+const row = (name, times) => [
+  name,
+  times['built-in'],
+  times.holdfast,
+  ratio(times.holdfast / times['built-in']),
+];
+const HEADING = ['measure', 'built-in', 'holdfast', 'holdfast / built-in'];
+
+let packaged = false;
+
+async function withWindow(work) {
+  if (!packaged) execFileSync('npm', ['run', 'package'], { cwd: ROOT, stdio: 'ignore' });
+  packaged = true;
+  const browser = await launchBrowser();
+  const editor = new Editor(new Server({ settings: SETTINGS }), browser);
+  try {
+    await editor.server.start();
+    const window = await editor.open();
+    await editor.untilRestored(1);
+    return await work(editor, window);
+  } finally {
+    await editor.dispose();
+    await browser.close();
+  }
+}
+
+/** Types into a tab, and resolves with the milliseconds until the cursor's line matches. Timed in the page. */
+async function timeInput(window, index, input, pattern) {
+  await window.focus(index);
+  return window.page.evaluate(
+    ({ index, input, pattern }) =>
+      new Promise((resolve) => {
+        const { raw } = globalThis.terminalService.instances[index].xterm;
+        const start = performance.now();
+        const listener = raw.onWriteParsed(() => {
+          const { active } = raw.buffer;
+          const last = active.baseY + active.cursorY;
+          const lines = [last - 1, last].map((row) => active.getLine(row)?.translateToString(true) ?? '');
+          if (!new RegExp(pattern).test(lines.join('\n'))) return;
+          listener.dispose();
+          resolve(performance.now() - start);
+        });
+        raw.input(input);
+      }),
+    { index, input, pattern },
+  );
+}
+
+const untilPrompts = (window, count) =>
+  window.page.waitForFunction(
+    (count) =>
+      globalThis.terminalService?.instances.filter(({ xterm }) =>
+        xterm?.raw.buffer.active.getLine(0)?.translateToString(true).startsWith('$'),
+      ).length === count,
+    count,
+    { polling: 5 },
+  );
+
+export const tab = () =>
+  withWindow(async (editor, window) => {
+    for (const command of Object.values(OPENERS)) await window.opening(() => window.command(command));
+    writeFile(join(editor.folder(), 'log'), generateLoad('coloured', 30e6));
+
+    const keystroke = async (_, index) => {
+      await delay(20);
+      const time = await timeInput(window, index, 'x', 'x$');
+      await timeInput(window, index, '\x7f', '\\$ *$');
+      return time;
+    };
+    const echo = await inTurns(80, forBoth(keystroke));
+
+    let round = 0;
+    const flood = await inTurns(
+      3,
+      forBoth(async (_, index) => {
+        await delay(1000);
+        return timeInput(window, index, `cat log; echo done${++round}\r`, `^done${round}\\n\\$ *$`);
+      }),
+    );
+    const scrollbacks = (await window.tabs()).map(({ text }) =>
+      text
+        .replace(/done\d+/, '')
+        .split('\n')
+        .slice(-9000)
+        .join('\n'),
+    );
+    if (scrollbacks[0] !== scrollbacks[1]) throw new Error('The two tabs have different scrollback.');
+
+    const interrupt = await inTurns(
+      7,
+      forBoth(async (_, index) => {
+        await timeInput(window, index, 'yes\r', '^y\\n');
+        await delay(1000);
+        return timeInput(window, index, '\x03', '\\n\\$ *$');
+      }),
+    );
+
+    const opening = await inTurns(
+      7,
+      forBoth(async (kind) => {
+        await delay(1000);
+        const time = await milliseconds(() =>
+          Promise.all([window.command(OPENERS[kind]), untilPrompts(window, 1)]),
+        );
+        await timeInput(window, 2, 'true\r', '\\$ *$');
+        await window.page.keyboard.type('exit\n');
+        await untilPrompts(window, 0);
+        return time;
+      }),
+    );
+    report('In a VS Code tab, in ms', HEADING, [
+      row('30 MB of log until the prompt', flood),
+      row('Ctrl-C to prompt during `yes`', interrupt),
+      row('keystroke to echo, p50', echo),
+      row('new terminal to prompt', opening),
+    ]);
+  });
+
+export const comeback = async () => {
+  const measure = (kind, disturb) =>
+    withWindow(async (editor, window) => {
+      for (let count = 0; count < 10; count++) await window.opening(() => window.command(OPENERS[kind]));
+      const { time } = await inTurns(3, {
+        async time() {
+          await delay(3000);
+          await window.flushStorage();
+          await disturb(editor, window);
+          return milliseconds(() => window.load().then(() => untilPrompts(window, 10)));
+        },
+      });
+      return time;
+    });
+  const builtIn = await measure('built-in', (_, window) => window.leave());
+  const holdfast = await measure('holdfast', async ({ server }, window) => {
+    await server.kill();
+    await window.leave();
+    await server.start();
+  });
+  report('Ten terminals usable, from the load of the page, in ms', HEADING, [
+    row('after a reload; for Holdfast, after a crash', { 'built-in': builtIn, holdfast }),
+  ]);
+};
+
+export const palette = async () => {
+  const rows = [];
+  for (const count of [10, 1000]) {
+    await withWindow(async (editor, window) => {
+      const { environment, home } = editor.server;
+      const link = new Link(stateFolder(environment));
+      const wish = { cwd: home, environment, size: { columns: 80, rows: 24 } };
+      const running = Math.min(count, 100);
+      for (let made = 0; made < count; made++) {
+        await createTerminal(link, {
+          ...wish,
+          program: { kind: 'command', file: made < running ? 'cat' : 'true', args: [] },
+        });
+      }
+      await delay(10_000);
+      const { time } = await inTurns(9, {
+        async time() {
+          const shown = window.page.locator('.quick-input-list .monaco-list-row', { hasText: 'cat' }).first();
+          void window.command('holdfast.attachTerminal').catch(() => undefined);
+          const time = await milliseconds(() => shown.waitFor());
+          await window.page.keyboard.press('Escape');
+          await shown.waitFor({ state: 'hidden' });
+          return time;
+        },
+      });
+      const pid = await window.run(() => process.pid);
+      const before = cpuSeconds(pid);
+      await delay(20_000);
+      rows.push([String(count), time, (cpuSeconds(pid) - before) * 5]);
+      link.close();
+    });
+  }
+  rows.push(['1,000 / 10', ratio(rows[1][1] / rows[0][1]), '']);
+  report(
+    'The editor with many records, up to 100 of them running',
+    ['records', 'Attach to Terminal…, ms', 'idle extension host, % of a core'],
+    rows,
+  );
+};
