@@ -1,5 +1,5 @@
+import { readFileSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { memoryKilobytes } from '../support/processes';
 import { idOf, SHAPES, Transcript, turn } from '../support/transcripts';
 import { milliseconds, ratio, report, withSandbox } from './measure';
 import { through } from './peers';
@@ -10,7 +10,6 @@ const TURNS = 20;
 const TURNS_OF_LARGEST = 50_000;
 const TOOL_OUTPUT = 'const total = sum(items, "price");\n'.repeat(88);
 const KEY_GAP_MS = 5;
-const SAMPLE_MS = 50;
 
 function writeTranscripts(home) {
   const agents = Object.keys(SHAPES);
@@ -24,25 +23,24 @@ function writeTranscripts(home) {
   return requests;
 }
 
-/** Does the work while it types in a terminal and watches the host's memory. */
+/** The kernel's own high-water mark. Sampling would miss peaks, and hold up the host. */
+const peakKilobytes = (pid) =>
+  Number(/^VmHWM:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
+
+/** Does the work while it types in a terminal. */
 async function watching(probe, pid, work) {
-  const seen = { delay: 0, kilobytes: 0 };
-  let isWorking = true;
-  const repeat = async (gap, name, measure) => {
-    do {
-      await delay(gap);
-      seen[name] = Math.max(seen[name], await measure());
-    } while (isWorking);
-  };
-  const watchers = [
-    repeat(KEY_GAP_MS, 'delay', () => probe.time('@', '@')),
-    repeat(SAMPLE_MS, 'kilobytes', () => memoryKilobytes(pid)),
-  ];
-  const time = await milliseconds(work).finally(() => {
-    isWorking = false;
-  });
-  await Promise.all(watchers);
-  return { time, ...seen };
+  let time;
+  let worst = 0;
+  async function type() {
+    while (time === undefined) {
+      await delay(KEY_GAP_MS);
+      worst = Math.max(worst, await probe.time('@', '@'));
+    }
+  }
+  const typing = type();
+  time = await milliseconds(work);
+  await typing;
+  return { time, delay: worst, kilobytes: peakKilobytes(pid) };
 }
 
 export const history = () =>
@@ -79,7 +77,7 @@ export const history = () =>
       const cached = await milliseconds(list);
       report(
         `History over ${TRANSCRIPTS} transcripts, one of 200 MB`,
-        ['request', 'ms', 'first / this', 'extra memory, MB', 'worst keystroke, ms'],
+        ['request', 'ms', 'first / this', 'extra peak memory, MB', 'worst keystroke, ms'],
         [
           ['none', '', '', '', idle.delay],
           ...rows,

@@ -1,6 +1,7 @@
 // The thread that reads transcripts. It is given one job at a time, and answers each once.
 import { parentPort, workerData } from 'node:worker_threads';
 import { HoldfastError, messageOf } from '../../protocol/errors';
+import { lowerThreadPriority } from '../../system/priority';
 import { loadCatalog, storeCatalog } from './cache';
 import type { Catalog } from './catalog';
 import { listConversations } from './conversations';
@@ -9,6 +10,8 @@ import { totalUsage } from './usage';
 
 /** A view may ask again and again while agents write. What is not stored is merely read again. */
 const STORE_EVERY_MS = 60_000;
+
+lowerThreadPriority();
 
 const place: CachePlace = workerData;
 const loading = loadCatalog(place);
