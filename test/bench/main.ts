@@ -1,15 +1,12 @@
 // `npm run bench [-- SECTION…]`
 import { availableParallelism, cpus } from 'node:os';
 import * as attach from './attach';
+import * as editor from './editor';
 import { history } from './history';
 import * as scale from './scale';
 import * as verbs from './verbs';
 
 const sections = { ...attach, ...verbs, ...scale, history, ...editor };
-
-import * as editor from './editor';
-import * as scale from './scale';
-import * as verbs from './verbs';
 
 async function main(names) {
   const unknown = names.find((name) => !(name in sections));
