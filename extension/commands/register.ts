@@ -3,8 +3,10 @@ import { contributes } from '../../package.json';
 import { messageOf } from '../../ptyhost/protocol/errors';
 import type { Host } from '../host';
 import type { DefaultProfile } from '../launcher/default-profile';
+import type { Machines, TerminalRef } from '../machines';
 import { asText, log, reportError } from '../report';
 import type { Closer } from '../tabs/closer';
+import type { Guide } from '../tabs/guide';
 import type { Names } from '../tabs/names';
 import type { Opener } from '../tabs/opener';
 import type { Tab, Tabs } from '../tabs/tabs';
@@ -19,12 +21,14 @@ interface Parts {
   workspace: Workspace;
   opener: Opener;
   closer: Closer;
+  guide: Guide;
+  machines: Machines;
   names: Names;
   defaultProfile: DefaultProfile;
 }
 
 export function registerCommands(parts: Parts): vscode.Disposable {
-  const { host, tabs, opener, closer, names, defaultProfile } = parts;
+  const { machines, tabs, opener, closer, guide, names, defaultProfile } = parts;
   const onActiveTab = (act: (tab: Tab) => Promise<unknown>) => async () => {
     if (tabs.active) await act(tabs.active);
     else void vscode.window.showInformationMessage('The active terminal is not a Holdfast terminal.');
@@ -35,18 +39,20 @@ export function registerCommands(parts: Parts): vscode.Disposable {
     splitTerminal: () => (vscode.window.activeTerminal ? opener.splitActive() : opener.openNew(undefined)),
     attachTerminal: async () => {
       const terminal = await pickTerminal(parts, 'Choose a terminal to show in this window');
-      if (terminal) await closer.attach(terminal);
+      if (terminal) await guide.goTo({ id: terminal.id });
     },
     detachTerminal: onActiveTab((tab) => closer.detach(tab)),
     closeTerminal: async () => {
       const id = tabs.active?.terminal ?? (await pickTerminal(parts, 'Choose a terminal to close'))?.id;
-      if (id) await closer.close(id);
+      if (id) await closer.close([{ id, ssh: tabs.active?.ssh }]);
     },
     renameTerminal: onActiveTab(async (tab) => {
       const name = await vscode.window.showInputBox({ prompt: 'Name of the terminal', value: tab.view.name });
       if (name) await names.rename(tab, name);
     }),
-    clearTerminal: onActiveTab(({ terminal }) => host.request('terminal/clear', { terminal })),
+    clearTerminal: onActiveTab(({ terminal, ssh }) =>
+      machines.of({ ssh }).request('terminal/clear', { terminal }),
+    ),
     useAsDefault: () => defaultProfile.use(),
     stopUsingAsDefault: () => defaultProfile.stopUsing(),
   };
@@ -54,6 +60,10 @@ export function registerCommands(parts: Parts): vscode.Disposable {
     ...Object.entries(commands).map(([name, run]) =>
       vscode.commands.registerCommand(`holdfast.${name}`, () => run().catch(reportError)),
     ),
+    // The views and the overview call these, and report what fails.
+    vscode.commands.registerCommand('holdfast.goTo', guide.goTo, guide),
+    vscode.commands.registerCommand('holdfast.openAgent', guide.openAgent, guide),
+    vscode.commands.registerCommand('holdfast.closeTerminals', (refs: TerminalRef[]) => closer.close(refs)),
     vscode.window.registerTerminalProfileProvider(PROFILE, {
       provideTerminalProfile: async () => new vscode.TerminalProfile(await opener.optionsForNew()),
     }),

@@ -1,15 +1,15 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { newTerminalId } from '../../ptyhost/client/create';
 import type { Host } from '../host';
 import type { Answer, LaunchRequest } from '../launcher/requests';
 import type { Workspace } from '../workspace';
 import type { Closer } from './closer';
-import type { Opener } from './opener';
+import type { Opener, Plan } from './opener';
 import type { Restore } from './restore';
-import type { Origin, Tab, Tabs } from './tabs';
+import type { Tab, Tabs } from './tabs';
 import { isEditorsOwn } from './views';
 
-type Decision = { terminal: string; origin: Origin } | 'plain' | 'leave';
+type Decision = Plan | 'plain' | 'leave';
 
 const fresh = (): Decision => ({ terminal: newTerminalId(), origin: 'created' });
 
@@ -28,11 +28,13 @@ export class Admission {
     return this.restore.inTurn(async () => {
       const decision = await this.decide(view, request);
       if (typeof decision === 'string') return decision;
-      const { terminal, origin } = decision;
+      const { terminal, ssh, readOnly, origin, awaitsErrand } = decision;
       // A reopened tab that comes second gives way to the one that VS Code brought back.
       if (origin === 'reopened' && (this.tabs.showing(terminal)?.view ?? view) !== view) return 'leave';
-      this.tabs.add({ view, terminal, origin, pid: request.pid, nonce: request.nonce });
-      return origin === 'created' ? { terminal, create: { workspace: this.workspace.key } } : { terminal };
+      this.tabs.add({ view, terminal, ssh, readOnly, origin, pid: request.pid, nonce: request.nonce });
+      const create = origin === 'created' ? { workspace: this.workspace.key } : undefined;
+      const resumesAgents = vscode.workspace.getConfiguration().get('holdfast.resumeAgents', true);
+      return { terminal, ssh, readOnly, create, awaitsErrand, resumesAgents };
     });
   }
 
@@ -40,10 +42,10 @@ export class Admission {
     const tab = this.tabs.of(view);
     if (tab) return this.relaunch(tab);
 
-    const origin = request.terminal && this.opener.takePlan(request.terminal);
+    const plan = request.terminal ? this.opener.takePlan(request.terminal) : undefined;
     // In a remote window, VS Code leaves a terminal from the + menu in the background.
-    if (origin === 'created') view.show();
-    if (request.terminal && origin) return { terminal: request.terminal, origin };
+    if (plan?.origin === 'created') view.show();
+    if (plan) return plan;
 
     const earlier = this.restore.terminalWithNonce(request.nonce) ?? request.terminal;
     if (earlier) return this.revive(earlier);

@@ -1,11 +1,13 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import type { Result } from '../../ptyhost/protocol/messages';
 import type { TerminalInfo } from '../../ptyhost/protocol/terminal';
-import { unless } from '../../ptyhost/system/files';
 import type { Host } from '../host';
+import type { Machines, TerminalRef } from '../machines';
 import { reportError } from '../report';
 import type { Workspace } from '../workspace';
-import type { Opener } from './opener';
+import type { Guide } from './guide';
+import { isAlive } from './reports';
 import type { Tab, Tabs } from './tabs';
 
 /** Tabs that close within this time of each other, as with Kill All Terminals, get one question. */
@@ -29,7 +31,8 @@ export class Closer implements vscode.Disposable {
     private readonly host: Host,
     private readonly tabs: Tabs,
     private readonly workspace: Workspace,
-    private readonly opener: Opener,
+    private readonly machines: Machines,
+    private readonly guide: Guide,
   ) {}
 
   closedByUser(tab: Tab): void {
@@ -40,32 +43,25 @@ export class Closer implements vscode.Disposable {
   }
 
   async detach(tab: Tab): Promise<void> {
-    const terminal = await this.host.find(tab.terminal);
-    if (terminal) await this.markDetached(terminal, tab);
+    const terminal = tab.ssh ? undefined : await this.host.find(tab.terminal);
+    if (terminal?.collection === 'active') await this.markDetached(terminal, tab);
     this.tabs.discard(tab);
   }
 
   /** The Close Terminal command, which can ask beforehand and also ends a terminal that others are viewing. */
-  async close(id: string): Promise<void> {
-    const terminal = await this.host.request('terminal/get', { terminal: id });
-    const tab = this.tabs.showing(id);
-    if (terminal.busy || otherViewers(terminal, tab) > 0) {
-      const detail = terminal.busy ? `${terminal.program} is still running.` : 'It is also shown elsewhere.';
-      if (
-        !(await vscode.window.showWarningMessage(`End "${terminal.name}"?`, { modal: true, detail }, 'End'))
-      )
-        return;
-    }
-    if (tab) this.tabs.discard(tab);
-    await this.end(terminal);
-  }
-
-  /** Shows the terminal here, and lets it reopen by itself again. */
-  async attach(terminal: TerminalInfo): Promise<void> {
-    if (this.workspace.owns(terminal)) {
-      await this.host.request('terminal/update', { terminal: terminal.id, detached: false });
-    }
-    (this.tabs.showing(terminal.id)?.view ?? (await this.opener.open(terminal, 'attached'))).show();
+  async close(refs: TerminalRef[]): Promise<void> {
+    const terminals = await Promise.all(
+      refs.map((ref) => this.machines.of(ref).request('terminal/get', { terminal: ref.id })),
+    );
+    const doubtful = terminals.filter(
+      (each) => each.busy || otherViewers(each, this.tabs.showing(each.id)) > 0,
+    );
+    if (doubtful.length > 0 && !(await confirmEnd(doubtful))) return;
+    for (const tab of refs.flatMap(({ id }) => this.tabs.showing(id) ?? [])) this.tabs.discard(tab);
+    const active = refs.filter((_, index) => terminals[index]?.collection === 'active');
+    await Promise.all(
+      active.map((ref) => this.machines.of(ref).request('terminal/close', { terminal: ref.id })),
+    );
   }
 
   dispose(): void {
@@ -85,18 +81,19 @@ export class Closer implements vscode.Disposable {
   private async findSilentCloses(): Promise<void> {
     const before = this.tabs.all;
     await delay(SILENT_CLOSE_MS);
-    const isDead = ({ pid }: Tab) => !unless(['ESRCH'], () => process.kill(pid, 0));
     const gone = before.filter(
-      (tab) => this.tabs.of(tab.view) === tab && !tab.view.exitStatus && isDead(tab),
+      (tab) => this.tabs.of(tab.view) === tab && !tab.view.exitStatus && !isAlive(tab.pid),
     );
     for (const tab of gone) this.closedByUser(tab);
   }
 
   private async settle(closed: Tab[]): Promise<void> {
     const busy: TerminalInfo[] = [];
-    for (const tab of closed) {
+    for (const tab of closed.filter(({ ssh, readOnly }) => !ssh && !readOnly)) {
       const terminal = await this.host.find(tab.terminal);
-      if (terminal?.state !== 'running') continue;
+      // A terminal that was lost would come back by itself.
+      if (terminal?.collection !== 'active' || (terminal.ending && terminal.ending.reason !== 'lost'))
+        continue;
       const isShared = otherViewers(terminal, tab) > 0;
       if (isShared || terminal.busy) await this.markDetached(terminal, tab);
       if (isShared) continue;
@@ -106,7 +103,7 @@ export class Closer implements vscode.Disposable {
     if (busy.length === 0) return;
     const choice = await askAbout(busy);
     if (choice === 'End') await Promise.all(busy.map((terminal) => this.end(terminal)));
-    if (choice === 'Reopen') for (const terminal of busy) await this.attach(terminal);
+    if (choice === 'Reopen') for (const terminal of busy) await this.guide.goTo({ id: terminal.id });
   }
 
   private async markDetached(terminal: TerminalInfo, tab: Tab): Promise<void> {
@@ -132,4 +129,16 @@ async function askAbout(busy: TerminalInfo[]): Promise<string | undefined> {
   const detail = `${list}"Holdfast: Attach to Terminal…" brings back a terminal that you keep running.`;
   const choices = [{ title: 'End' }, { title: 'Reopen' }, { title: 'Keep Running', isCloseAffordance: true }];
   return (await vscode.window.showWarningMessage(message, { modal: true, detail }, ...choices))?.title;
+}
+
+async function confirmEnd(doubtful: Result<'terminal/get'>[]): Promise<boolean> {
+  const isSingle = doubtful.length === 1;
+  const causes = doubtful.slice(0, MAX_LISTED).map(({ name, busy, program }) => {
+    const cause = busy ? `${program} is still running.` : 'It is also shown elsewhere.';
+    return isSingle ? cause : `${name}: ${cause}`;
+  });
+  const question = isSingle ? `End "${doubtful[0]?.name}"?` : `End ${doubtful.length} terminals?`;
+  return Boolean(
+    await vscode.window.showWarningMessage(question, { modal: true, detail: causes.join('\n') }, 'End'),
+  );
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../ptyhost/protocol/errors';
-import { REFRESH_TITLE_SIGNAL } from '../../ptyhost/protocol/tab-order';
+import { NUDGE_SIGNAL } from '../../ptyhost/protocol/tab-order';
 import type { Host } from '../host';
 import { log } from '../report';
 import type { Tab, Tabs } from './tabs';
@@ -86,7 +86,7 @@ export class Names implements vscode.Disposable {
     } else if (!isProgram && title !== last?.title) {
       note(false, LOOKS_TO_SETTLE - 1);
       // A reload can bring back an earlier program's title. A refresh corrects that, and leaves a name alone.
-      process.kill(tab.pid, REFRESH_TITLE_SIGNAL);
+      process.kill(tab.pid, NUDGE_SIGNAL);
     } else if (!isProgram && last && last.doubts > 1) {
       note(false, last.doubts - 1);
     } else if (!isProgram && title) {

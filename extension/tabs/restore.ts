@@ -116,7 +116,8 @@ export class Restore implements vscode.Disposable {
     const strays = editorLostAll ? await findStrays(this.tabs) : [];
     log.info(`Reopening ${missing.length} terminals in place of ${strays.length} stray shells.`);
     const views: vscode.Terminal[] = [];
-    for (const terminal of missing) views.push(await this.opener.open(terminal, 'reopened'));
+    const open = await this.opener.ready();
+    for (const terminal of missing) views.push(open({ terminal: terminal.id, origin: 'reopened' }, terminal));
     if (editorLostAll) for (const view of vscode.window.terminals) this.replaced.add(view);
     // The panel closes with its last terminal, so the strays go only once another has started.
     void views[0]?.processId.then(() => {

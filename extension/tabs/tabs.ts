@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Showing } from '../../ptyhost/protocol/tab-order';
 
 export type Origin =
   /** The tab started its terminal. */
@@ -10,9 +11,8 @@ export type Origin =
   /** Holdfast opened or adopted the tab in place of one that VS Code lost. */
   | 'reopened';
 
-export interface Tab {
+export interface Tab extends Showing {
   view: vscode.Terminal;
-  terminal: string;
   /** The viewer's. */
   pid: number;
   nonce: string | undefined;

@@ -1,4 +1,4 @@
-import { REFRESH_TITLE_SIGNAL } from '../../protocol/tab-order';
+import { NUDGE_SIGNAL } from '../../protocol/tab-order';
 
 /** Longer than the 200 ms between VS Code's looks at the process. */
 const BLINK_MS = 300;
@@ -11,7 +11,7 @@ export function controlTitle(): (title: string) => void {
     process.title = title;
   };
   // VS Code reacts only to a change, and shows only the first word.
-  process.on(REFRESH_TITLE_SIGNAL, () => {
+  process.on(NUDGE_SIGNAL, () => {
     process.title = `${wanted} .`;
     setTimeout(() => show(wanted), BLINK_MS);
   });
