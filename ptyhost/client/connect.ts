@@ -8,7 +8,7 @@ import type { StateFolder } from '../system/paths';
 import { findHost, PATIENCE_MS } from './find';
 import type { Session } from './session';
 
-const POLL_MS = 15;
+const POLL_MS = 10;
 /** Keepers restart a host, and a successor is on its way after a handoff, so clients need not all start one. */
 const SUCCESSOR_MS = 1000;
 

@@ -77,8 +77,11 @@ export class Keeper {
   }
 
   private handle(message: ToKeeper, body: Buffer, host: Follower): void {
-    const pty = this.ptys.get(message.pty);
+    const pty = this.ptys.get(message.pty ?? '');
     switch (message.type) {
+      case 'handingOver':
+        this.reviver.expectSuccessor();
+        break;
       case 'spawn':
         this.spawn(message, host);
         break;

@@ -27,6 +27,8 @@ export interface JournalPoint {
 }
 
 export type ToKeeper =
+  /** Another host is about to connect, so the keeper need not start one. */
+  | { type: 'handingOver'; pty?: undefined }
   | { type: 'spawn'; pty: string; label: string; start: PtyStart }
   /** Asks for the checkpoint, the journal since, and all that follows. */
   | { type: 'follow'; pty: string }

@@ -145,6 +145,7 @@ export class Host {
       ...glanceHandlers(this.registry, client),
       'host/letIdle': letIdle,
       'session/stepDown': () => {
+        for (const keeper of this.registry.keepers.all) keeper.send({ type: 'handingOver' });
         void this.leave('another host takes over');
         return null;
       },

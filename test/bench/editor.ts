@@ -42,11 +42,14 @@ async function withWindow(work) {
   }
 }
 
-/** Types into a tab, and resolves with the milliseconds until the cursor's line matches. Timed in the page. */
-async function timeInput(window, index, input, pattern) {
+/**
+ * Types into a tab, and resolves with the milliseconds until the cursor's line matches, and the scrollback
+ * far above it holds `oldest`. Timed in the page.
+ */
+async function timeInput(window, index, input, pattern, oldest = '') {
   await window.focus(index);
   return window.page.evaluate(
-    ({ index, input, pattern }) =>
+    ({ index, input, pattern, oldest }) =>
       new Promise((resolve) => {
         const { raw } = globalThis.terminalService.instances[index].xterm;
         const start = performance.now();
@@ -55,12 +58,19 @@ async function timeInput(window, index, input, pattern) {
           const last = active.baseY + active.cursorY;
           const lines = [last - 1, last].map((row) => active.getLine(row)?.translateToString(true) ?? '');
           if (!new RegExp(pattern).test(lines.join('\n'))) return;
+          if (
+            !active
+              .getLine(Math.max(0, last - 5000))
+              .translateToString()
+              .includes(oldest)
+          )
+            return;
           listener.dispose();
           resolve(performance.now() - start);
         });
         raw.input(input);
       }),
-    { index, input, pattern },
+    { index, input, pattern, oldest },
   );
 }
 
@@ -77,7 +87,7 @@ const untilPrompts = (window, count) =>
 export const tab = () =>
   withWindow(async (editor, window) => {
     for (const command of Object.values(OPENERS)) await window.opening(() => window.command(command));
-    writeFile(join(editor.folder(), 'log'), generateLoad('coloured', 30e6));
+    const log = generateLoad('coloured', 30e6);
 
     const keystroke = async (_, index) => {
       await delay(20);
@@ -91,13 +101,21 @@ export const tab = () =>
     const flood = await inTurns(
       3,
       forBoth(async (_, index) => {
+        // Each round's lines differ, so that its own scrollback is what is waited for.
+        writeFile(join(editor.folder(), 'log'), log.replaceAll('INFO', `round${++round}`));
         await delay(1000);
-        return timeInput(window, index, `cat log; echo done${++round}\r`, `^done${round}\\n\\$ *$`);
+        return timeInput(
+          window,
+          index,
+          `cat log; echo done${round}\r`,
+          `^done${round}\\n\\$ *$`,
+          `round${round}`,
+        );
       }),
     );
     const scrollbacks = (await window.tabs()).map(({ text }) =>
       text
-        .replace(/done\d+/, '')
+        .replace(/(done|round)\d+/g, '')
         .split('\n')
         .slice(-9000)
         .join('\n'),

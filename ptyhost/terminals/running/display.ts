@@ -6,13 +6,16 @@ import { Screen } from '../../screen/screen';
 import { type Log, traceOf } from '../../system/log';
 import { RecentOutput } from './recent-output';
 
+const NO_CHECKPOINT = Buffer.alloc(0);
+
 /** A screen at its place in the keeper's journal. A fault in it costs this one picture and nothing else. */
 export class Display {
   readonly recent = new RecentOutput();
   point: JournalPoint;
   /** Output before the last resize was laid out for another size, so no new viewer resumes within it. */
   private resizedAt = 0;
-  private screen: Screen;
+  /** A new host reads a checkpoint only when its screen is first needed. */
+  private state: Screen | Buffer;
 
   constructor(
     size: Size,
@@ -20,7 +23,11 @@ export class Display {
     private readonly log: Log,
   ) {
     this.point = { entries: 0, offset: 0, size };
-    this.screen = this.blank();
+    this.state = NO_CHECKPOINT;
+  }
+
+  get isUnread(): boolean {
+    return !(this.state instanceof Screen);
   }
 
   /** The offset of what the screen shows, which lies before any escape sequence that is unfinished. */
@@ -37,27 +44,20 @@ export class Display {
       return action(this.screen);
     } catch (error) {
       this.log(`a screen failed and starts again blank: ${traceOf(error)}`);
-      this.screen = this.blank();
+      this.state = this.blank();
       return action(this.screen);
     }
   }
 
-  restore(point: JournalPoint, checkpoint: Buffer | undefined): void {
+  restore(point: JournalPoint, checkpoint: Buffer = NO_CHECKPOINT): void {
     this.point = point;
-    try {
-      this.screen = checkpoint?.length ? Screen.restore(checkpoint) : this.blank();
-    } catch (error) {
-      this.log(`a checkpoint cannot be read, so its screen starts blank: ${traceOf(error)}`);
-      this.screen = this.blank();
-    }
-    this.configure(this.settings);
-    this.recent.restartAt(this.settled);
+    this.state = checkpoint;
   }
 
   /** The events carry the pty's offsets, which differ from the screen's own once it has started again. */
   write(bytes: Buffer): ScreenEvent[] {
-    this.passOver(bytes.length);
     const events = this.use((screen) => screen.write(bytes));
+    this.passOver(bytes.length);
     for (const event of events) {
       event.offset += this.point.offset - this.screen.offset;
       if (event.kind === 'output') this.recent.add(event);
@@ -72,21 +72,35 @@ export class Display {
   }
 
   resize(size: Size): void {
-    this.point = { ...this.point, entries: this.point.entries + 1, size };
     this.use((screen) => screen.resize(size));
+    this.point = { ...this.point, entries: this.point.entries + 1, size };
     this.resizedAt = this.settled;
   }
 
   configure(settings: Settings): void {
     this.settings = settings;
-    this.use((screen) => {
-      screen.setScrollback(settings.scrollback);
-      screen.setUnicodeVersion(settings.unicodeVersion);
-    });
+    if (!this.isUnread) this.use((screen) => this.configured(screen));
+  }
+
+  private get screen(): Screen {
+    if (this.state instanceof Screen) return this.state;
+    const checkpoint = this.state;
+    try {
+      this.state = checkpoint.length > 0 ? this.configured(Screen.restore(checkpoint)) : this.blank();
+    } catch (error) {
+      this.log(`a checkpoint cannot be read, so its screen starts blank: ${traceOf(error)}`);
+      this.state = this.blank();
+    }
+    this.recent.restartAt(this.settled);
+    return this.state;
   }
 
   private blank(): Screen {
-    const screen = Screen.create(this.point.size, this.settings.scrollback);
+    return this.configured(Screen.create(this.point.size, this.settings.scrollback));
+  }
+
+  private configured(screen: Screen): Screen {
+    screen.setScrollback(this.settings.scrollback);
     screen.setUnicodeVersion(this.settings.unicodeVersion);
     return screen;
   }

@@ -132,7 +132,7 @@ export class Run implements Stage {
 
   configure(settings: Settings): void {
     this.display.configure(settings);
-    this.progress();
+    if (!this.display.isUnread) this.progress();
   }
 
   /** Tells the observer now, if the screen has changed since it last heard. */
@@ -169,7 +169,7 @@ export class Run implements Stage {
         break;
       case 'replayed':
         if (this.phase === 'discarding') {
-          this.display.restore(this.display.point, undefined);
+          this.display.restore(this.display.point);
           this.checkpoint();
         }
         this.size = this.display.point.size;

@@ -7,7 +7,7 @@ import type { Display } from '../running/display';
 const WINDOW_BYTES = 128 * 1024;
 /** The pace of pictures for a viewer of another size. */
 const FRAME_MS = 40;
-/** While skipping, the flood is measured at this pace, and is over when a step brings less than this much. */
+/** While skipping, the flood is measured at this pace, and is over when two steps each bring less than this much. */
 const FLOOD_STEP_MS = 15;
 const FLOOD_STEP_BYTES = 8 * 1024;
 const GLIMPSE_MS = 100;
@@ -19,7 +19,7 @@ type Mode =
   /** Gets the program's own bytes. */
   | { kind: 'live'; offset: number }
   /** Fell behind in a flood: gets glimpses, and a repaint when the flood is over. */
-  | { kind: 'skipping'; measuredAt: number; glimpsedAt: number }
+  | { kind: 'skipping'; measuredAt: number; glimpsedAt: number; wasQuiet?: boolean }
   /** Has another size than the program: gets pictures. */
   | { kind: 'cropped'; mark: PictureMark; entries: number };
 
@@ -121,9 +121,12 @@ export class Feed {
 
   private skip(mode: Extract<Mode, { kind: 'skipping' }>): boolean {
     const { display } = this.source;
-    if (display.point.offset - mode.measuredAt < FLOOD_STEP_BYTES) return this.paint();
+    const isQuiet = display.point.offset - mode.measuredAt < FLOOD_STEP_BYTES;
+    if (isQuiet && mode.wasQuiet) return this.paint();
+    mode.wasQuiet = isQuiet;
     mode.measuredAt = display.point.offset;
-    if (performance.now() - mode.glimpsedAt >= GLIMPSE_MS) {
+    // The first quiet step shows the prompt, which would otherwise wait behind the whole scrollback.
+    if (isQuiet || performance.now() - mode.glimpsedAt >= GLIMPSE_MS) {
       this.send(display.use((screen) => screen.glimpse(this.viewerSize)));
       mode.glimpsedAt = performance.now();
     }
