@@ -6,7 +6,19 @@ const checks = {
   lint: undefined,
   typecheck: undefined,
   'test:unit': undefined,
-  'test:host': () => requireSystemPackages(['zsh', 'fish', 'tmux', 'git', 'procps', 'openssh-client']),
+  'test:host': () =>
+    requireSystemPackages([
+      'zsh',
+      'fish',
+      'tmux',
+      'git',
+      'procps',
+      'lsof',
+      'systemd',
+      'openssh-client',
+      'openssh-server',
+    ]),
+  'test:soak': undefined,
   'test:editor': () => {
     requireSystemPackages(['chromium', 'zsh', 'fish', 'git', 'procps']);
     codeServerCommand();

@@ -56,7 +56,10 @@ const systemPackages = {
   git: ['git'],
   iproute2: ['ip', '../sbin/ip'],
   procps: ['ps'],
+  lsof: ['lsof'],
+  systemd: ['systemd-analyze'],
   'openssh-client': ['ssh-agent'],
+  'openssh-server': ['sshd', '../sbin/sshd'],
 };
 
 export function findBrowser() {

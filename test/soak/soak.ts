@@ -4,12 +4,14 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { writeSettings } from '../../ptyhost/client/settings';
 import { assertCounts, lastCount } from '../support/counter';
-import { commandOf, descriptorCount, memoryKilobytes } from '../support/processes';
+import { commandOf, descriptorCount, privateKilobytes } from '../support/processes';
 import { until } from '../support/until';
 import { faults } from './faults';
 
 const DISK_BYTES = 32 * 1024 * 1024;
 const VIEWERS = 4;
+/** The scrollback has grown, and code has been compiled. */
+const MEMORY_SLACK = 1.5;
 /** Counts twenty lines a second until the file `finish` exists. It stays within the scrollback for over an hour. */
 const counter = (code) =>
   `exec bash -c 'stty -echo; n=0; until [ -e finish ]; do read -t 0.05; echo "line $((++n))"; done; echo END; until [ -e leave ]; do read -t 0.2; done; exit ${code}'`;
@@ -21,7 +23,7 @@ async function resources(box) {
   return {
     daemons: box.processes.filter((pid) => /--pty-(host|keeper)/.test(commandOf(pid))).length,
     descriptors: sum(descriptorCount),
-    megabytes: Math.round(sum(memoryKilobytes) / 1024),
+    megabytes: Math.round(sum(privateKilobytes) / 1024),
   };
 }
 
@@ -83,14 +85,14 @@ export async function soak(box, { seed, terminals, faultCount }) {
     }
     assertCounts(witnessTty.bytes.toString());
     let after;
-    await until('descriptors and daemons are back where they began', async () => {
+    await until('daemons, descriptors and memory are back where they began', async () => {
       after = await resources(box);
-      return after.daemons === before.daemons && after.descriptors <= before.descriptors;
+      return (
+        after.daemons === before.daemons &&
+        after.descriptors <= before.descriptors &&
+        after.megabytes <= before.megabytes * MEMORY_SLACK
+      );
     }).catch(() => assert.deepEqual(after, before));
-    assert.ok(
-      after.megabytes < before.megabytes * 1.5,
-      `memory grew from ${before.megabytes} to ${after.megabytes} MB`,
-    );
 
     box.write('leave', '');
     for (const [code, { id: terminal }] of counters.entries()) {

@@ -24,6 +24,11 @@ export function memoryKilobytes(pid) {
   return Number(/^Pss:\s+(\d+)/m.exec(read(pid, 'smaps_rollup'))[1]);
 }
 
+/** Unlike the proportional size, this does not depend on what else runs on the machine. */
+export function privateKilobytes(pid) {
+  return Number(/^RssAnon:\s+(\d+)/m.exec(read(pid, 'status'))[1]);
+}
+
 /** Every process that descends from a test, told by a variable that only that test sets. */
 export function processesWith(variable) {
   return readdirSync('/proc')
