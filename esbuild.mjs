@@ -77,10 +77,25 @@ export async function buildRuntime(outdir, { version = manifest.version, plugins
   writeFileSync(join(outdir, 'build.json'), JSON.stringify({ version, builtAt: Date.now() }));
 }
 
+/** The overview's page: main.js, main.css and the icon font. */
+function buildPage(outdir) {
+  return build({
+    absWorkingDir: root,
+    entryPoints: ['webview/main.tsx'],
+    outdir,
+    bundle: true,
+    minify: true,
+    target: 'es2023',
+    loader: { '.ttf': 'file' },
+    logLevel: 'warning',
+  });
+}
+
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const dist = join(root, 'dist');
   rmSync(dist, { recursive: true, force: true });
   await buildRuntime(join(dist, 'runtime'));
+  await buildPage(join(dist, 'runtime/overview'));
   await build({
     ...common,
     entryPoints: { extension: 'extension/main.ts' },
