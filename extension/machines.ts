@@ -99,6 +99,14 @@ export class Machines implements vscode.Disposable {
     return new vscode.Disposable(() => link.close());
   }
 
+  /** Fires `onDidChange` soon. */
+  announce(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.changed.fire();
+    }, GATHER_MS);
+  }
+
   dispose(): void {
     clearTimeout(this.timer);
     for (const { mirror } of this.all) mirror.close();
@@ -111,13 +119,6 @@ export class Machines implements vscode.Disposable {
       .on('session', (session) => this.connected.fire({ machine, session }));
     void machine.mirror.refresh();
     return machine;
-  }
-
-  private announce(): void {
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      this.changed.fire();
-    }, GATHER_MS);
   }
 
   private watchAddress(): void {

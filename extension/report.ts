@@ -8,6 +8,16 @@ export function asText(message: string): string {
   return message.replaceAll('](', ']\u200b(');
 }
 
+/** Quick picks and the status bar draw `$(name)` as an icon unless it is escaped. */
+export function withoutIcons(text: string): string {
+  return text.replace(/\$\([\w~-]+\)/g, '\\$&');
+}
+
+/** For work that nobody asked for, and that the next host or event repeats. */
+export function logError(error: unknown): void {
+  log.warn(messageOf(error));
+}
+
 export function reportError(error: unknown): void {
   log.error(messageOf(error));
   if (isError(error, 'ClientOutdated')) void offerReload();

@@ -1,0 +1,72 @@
+import * as vscode from 'vscode';
+import { activeRefs, refOfTab } from '../../actions/targets';
+import type { TerminalRef } from '../../machines';
+import type { Services } from '../../services';
+
+const isTerminal = (tab: vscode.Tab | undefined) => tab?.input instanceof vscode.TabInputTerminal;
+
+/**
+ * Which terminals the user has in view. No API says whether the panel is open, and a notification too many is
+ * better than one too few. So the active terminal counts only from when the user turns to it until they turn
+ * to an editor.
+ */
+export class Gaze implements vscode.Disposable {
+  private isOnActive = false;
+  private activity = '';
+  private readonly changed = new vscode.EventEmitter<void>();
+  private readonly subscription: vscode.Disposable;
+  readonly onDidChange = this.changed.event;
+
+  constructor(private readonly services: Services) {
+    const { window } = vscode;
+    const { tabs, machines } = services;
+    const turnAway = () => this.turn(false);
+    this.subscription = vscode.Disposable.from(
+      this.changed,
+      window.onDidChangeActiveTerminal(() => this.turn(true)),
+      tabs.onDidAdd(({ origin }) =>
+        this.turn(this.isOnActive || origin === 'created' || origin === 'attached'),
+      ),
+      tabs.onDidRemove(() => this.changed.fire()),
+      window.onDidChangeTextEditorSelection(({ kind }) => kind !== undefined && turnAway()),
+      // Closing the panel shows more lines.
+      window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => textEditor.viewColumn && turnAway()),
+      window.tabGroups.onDidChangeTabs(({ opened, changed }) => {
+        const front = window.tabGroups.activeTabGroup.activeTab;
+        if (front && [...opened, ...changed].includes(front) && !front.isDirty && !isTerminal(front))
+          turnAway();
+        else this.changed.fire();
+      }),
+      machines.onDidChange(() => this.noticeEntry()),
+    );
+  }
+
+  get showing(): TerminalRef[] {
+    const { tabs } = this.services;
+    // An editor tab tells only its label.
+    const inEditors = vscode.window.tabGroups.all.flatMap(({ activeTab }) => {
+      const [view, namesake] = vscode.window.terminals.filter(({ name }) => name === activeTab?.label);
+      const tab = isTerminal(activeTab) && view && !namesake ? tabs.of(view) : undefined;
+      return tab ? refOfTab(tab) : [];
+    });
+    return [...inEditors, ...(this.isOnActive ? activeRefs(this.services) : [])];
+  }
+
+  dispose(): void {
+    this.subscription.dispose();
+  }
+
+  private turn(isOnActive: boolean): void {
+    this.isOnActive = isOnActive;
+    this.changed.fire();
+  }
+
+  /** A command or a turn that begins in the active terminal was entered there, so the user is back. */
+  private noticeEntry(): void {
+    const [ref] = activeRefs(this.services);
+    const { agent, command } = (ref && this.services.machines.terminal(ref)) ?? {};
+    const activity = agent ? (agent.state === 'working' ? 'working' : '') : (command ?? '');
+    if (activity && !this.activity) this.turn(true);
+    this.activity = activity;
+  }
+}

@@ -1,0 +1,41 @@
+import * as vscode from 'vscode';
+import { moveTo } from '../../actions/records/collections';
+import { askList, setMark } from '../../actions/records/marks';
+import { chooseTargets, isActive, type Subject } from '../../actions/targets';
+import { reportError } from '../../report';
+import type { Services } from '../../services';
+import type { Destination, ShownRow } from './rows';
+
+/** VS Code's name for the rows of the view `holdfast.terminals`. */
+const ROWS = 'application/vnd.code.tree.holdfast.terminals';
+
+function destinationOf(row: ShownRow | undefined): Destination | undefined {
+  return row && (row.destination ?? destinationOf(row.parent));
+}
+
+async function drop(services: Services, rows: ShownRow[], destination: Destination): Promise<void> {
+  // Dropped where it came from, a terminal keeps its list.
+  const isMoved = (row: ShownRow) => JSON.stringify(destinationOf(row)) !== JSON.stringify(destination);
+  const subjects: Subject[] = rows.filter((row) => row.terminal && !row.conversation && isMoved(row));
+  if (subjects.length === 0) return;
+  const targets = await chooseTargets(services, [undefined, subjects], { to: 'move', accepts: () => true });
+  if (destination.collection !== 'active') return moveTo(services, targets, destination.collection);
+  const list = 'list' in destination ? destination.list : await askList(services);
+  if (list === undefined) return;
+  await moveTo(services, targets, 'active');
+  // One that comes back from the Archive or the Trash also comes back to its list.
+  await setMark(list === null ? targets.filter(({ terminal }) => isActive(terminal)) : targets, 'list', list);
+}
+
+export function dragging(services: Services): vscode.TreeDragAndDropController<ShownRow> {
+  return {
+    dragMimeTypes: [ROWS],
+    dropMimeTypes: [ROWS],
+    handleDrag: (rows, transfer) => transfer.set(ROWS, new vscode.DataTransferItem(rows)),
+    handleDrop(row, transfer) {
+      const destination = destinationOf(row);
+      const rows = transfer.get(ROWS)?.value;
+      if (destination && Array.isArray(rows)) drop(services, rows, destination).catch(reportError);
+    },
+  };
+}
