@@ -60,6 +60,6 @@ async function upgrade(folder: StateFolder, session: Session): Promise<boolean> 
 
 /** The new host asks the old one to step down only once it has started, so a failure leaves the old one serving. */
 export async function replaceHost(folder: StateFolder, session: Session): Promise<void> {
-  await startDaemon(folder, 'host', { args: ['--replace', String(session.host.pid)] });
+  await startDaemon(folder, 'host', ['--replace', String(session.host.pid)]);
   session.close();
 }

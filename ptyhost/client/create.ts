@@ -34,7 +34,7 @@ export async function withKeeper<T>(link: Link, request: (context: string) => Pr
       return await request(context);
     } catch (error) {
       if (!isError(error, 'KeeperNeeded') || starts === MAX_KEEPER_STARTS) throw error;
-      await startDaemon(link.folder, 'keeper', { args: ['--context', context] });
+      await startDaemon(link.folder, 'keeper', ['--context', context]);
     }
   }
 }

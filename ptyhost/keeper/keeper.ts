@@ -42,8 +42,7 @@ export class Keeper {
       prepareStateFolder(this.folder);
       await this.listen();
     }
-    const conceal = () => [...this.ptys.values()].flatMap((pty) => pty.inheritableDescriptors);
-    await startDaemon(this.folder, 'host', { conceal });
+    await startDaemon(this.folder, 'host');
   }
 
   private serve(socket: Socket): void {

@@ -48,11 +48,6 @@ export class KeptPty {
     );
   }
 
-  /** The addon opens masters without close-on-exec. */
-  get inheritableDescriptors(): number[] {
-    return this.reader.isOpen ? [this.master] : [];
-  }
-
   follow(follower: Follower, { replay }: { replay: boolean }): void {
     const { name: pty, journal, delivered } = this;
     this.follower = follower;

@@ -1,7 +1,8 @@
 // Starts a host or a keeper outside the caller's process tree, process group and, where systemd allows, cgroup.
 import { spawn } from 'node:child_process';
-import { closeSync, existsSync, openSync, writeSync } from 'node:fs';
+import { closeSync, existsSync, readdirSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
+import { isatty } from 'node:tty';
 import { HoldfastError, messageOf } from '../protocol/errors';
 import { readCurrent, revertCurrent, runtimesFor } from './current';
 import { unless } from './files';
@@ -25,19 +26,12 @@ const FRUGAL_MALLOC = { MALLOC_MMAP_THRESHOLD_: '8192', MALLOC_ARENA_MAX: '1' };
 const FRUGAL_HEAP = ['--max-semi-space-size=1'];
 const OWN_SCOPE = ['systemd-run', '--user', '--scope', '--collect', '--quiet', '--'];
 
-export interface DaemonOptions {
-  args?: string[];
-  /** Descriptors that lack close-on-exec, and that the daemon must not hold. */
-  conceal?: () => number[];
-}
-
 /** Resolves once the daemon serves, or has found that another does. */
 export async function startDaemon(
   folder: StateFolder,
   role: 'host' | 'keeper',
-  options: DaemonOptions = {},
+  args: string[] = [],
 ): Promise<void> {
-  const { args = [], conceal = () => [] } = options;
   const failure = (cause: string) =>
     new HoldfastError('HostUnavailable', `Cannot start the ${role}: ${cause}`);
   const current = readCurrent(folder);
@@ -46,15 +40,14 @@ export async function startDaemon(
 
   let firstReport: string | undefined;
   for (const runtime of runtimesFor(current)) {
-    if (hasUserManager() && (await launch(folder, [...OWN_SCOPE, runtime, ...script], conceal())) === READY)
-      return;
-    const report = await launch(folder, [runtime, ...script], conceal());
+    if (hasUserManager() && (await launch(folder, [...OWN_SCOPE, runtime, ...script])) === READY) return;
+    const report = await launch(folder, [runtime, ...script]);
     if (report === READY) return;
     firstReport ??= report;
   }
   // A build whose host cannot start must not keep running terminals from having one.
   const reverted = role === 'host' && (await revertCurrent(folder, current));
-  if (reverted && args.length === 0) return startDaemon(folder, role, options);
+  if (reverted && args.length === 0) return startDaemon(folder, role);
   throw failure(causeIn(firstReport ?? ''));
 }
 
@@ -69,12 +62,8 @@ function causeIn(report: string): string {
 }
 
 /** Resolves with `READY`, or with what the command printed as it failed. */
-function launch(folder: StateFolder, command: string[], conceal: number[]): Promise<string> {
+function launch(folder: StateFolder, command: string[]): Promise<string> {
   const inherited = Object.entries(process.env).filter(([name]) => DAEMON_VARIABLES.includes(name));
-  const nothing = openSync('/dev/null', 'r');
-  const stdio: ('ignore' | 'pipe' | number)[] = Array(Math.max(2, ...conceal) + 1).fill('ignore');
-  stdio[1] = stdio[2] = 'pipe';
-  for (const descriptor of conceal) stdio[descriptor] = nothing;
   // The shell leaves at once, so init adopts the daemon.
   const shell = spawn('/bin/sh', ['-c', '"$@" &', 'sh', ...command], {
     cwd: folder.machine,
@@ -83,21 +72,19 @@ function launch(folder: StateFolder, command: string[], conceal: number[]): Prom
       ...FRUGAL_MALLOC,
       HOLDFAST_HOME: folder.root,
       ELECTRON_RUN_AS_NODE: '1',
-      HOLDFAST_PLACEHOLDERS: conceal.join(),
     },
     detached: true,
-    stdio,
+    stdio: ['ignore', 'pipe', 'pipe'],
   });
-  closeSync(nothing);
 
   return new Promise((resolve) => {
     let errors = '';
-    shell.stderr?.on('data', (chunk) => {
+    shell.stderr.on('data', (chunk) => {
       errors += chunk;
     });
-    shell.stdout?.once('data', () => {
-      shell.stdout?.destroy();
-      shell.stderr?.destroy();
+    shell.stdout.once('data', () => {
+      shell.stdout.destroy();
+      shell.stderr.destroy();
       resolve(READY);
     });
     shell.on('error', (error) => resolve(error.message));
@@ -107,9 +94,10 @@ function launch(folder: StateFolder, command: string[], conceal: number[]): Prom
 
 /** The daemon's side: tells its starter how `start` went. */
 export function runDaemon(log: Log, start: () => Promise<void>): void {
-  // They only stood in the place of descriptors that this process must not inherit.
-  for (const descriptor of process.env.HOLDFAST_PLACEHOLDERS?.match(/\d+/g) ?? [])
-    closeSync(Number(descriptor));
+  // node-pty opens masters without close-on-exec, and a pty never hangs up while anyone holds its master.
+  for (const descriptor of readdirSync('/dev/fd').map(Number)) {
+    if (descriptor > 2 && isatty(descriptor)) closeSync(descriptor);
+  }
   const tell = (descriptor: number, text: string) => unless(['EPIPE'], () => writeSync(descriptor, text));
   start().then(
     () => tell(1, READY),
