@@ -30,6 +30,7 @@ const opening = template(/\{(id|transcript)\}/, 'must hold {id} or {transcript}'
 const hooks = z.strictObject({
   style: z.enum(['groups', 'copilot', 'opencode', 'pi']).default('groups'),
   config: inside.optional(),
+  entry: z.record(z.string(), z.json()).default({}),
   /** The state that each event means. Null tells only the conversation. */
   events: z.record(word, agentInfo.shape.state.nullable()),
   id: key.optional(),

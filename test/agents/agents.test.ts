@@ -49,6 +49,14 @@ class User {
     return this.model.historyOf(`say ${word}`).slice(0, -1);
   }
 
+  /** Gemini CLI shows its prompt before it has loaded a conversation, and loses the turns if one is entered. */
+  whenShown(id, word) {
+    return until('the conversation is loaded', async () => {
+      const text = await this.box.cli(['read', id, '--scrollback']);
+      return text.split('── Saved').at(-1).includes(`heard ${word}`);
+    });
+  }
+
   async rebootAndRestore(...ids) {
     // An agent writes its transcript a moment after the turn, and that is not what is tested.
     await delay(1000);
@@ -58,7 +66,7 @@ class User {
   }
 }
 
-const turns = (...words) => words.flatMap((word) => [`say ${word}`, `heard ${word}`]);
+const EARLIER = ['say word-a', 'heard word-a'];
 
 /** The agents are known to the rc file alone, which puts them in front of everything, as nvm does. */
 function withAgent(name, test) {
@@ -93,15 +101,18 @@ for (const name of AGENTS.split(',')) {
       assert.equal(await whenBound(box, id), conversationId);
 
       await user.rebootAndRestore(id);
-      assert.deepEqual(await user.say(id, 'word-b'), turns('word-a'));
+      await user.whenShown(id, 'word-a');
+      assert.deepEqual(await user.say(id, 'word-b'), EARLIER);
       await user.type(id, 'make word-c');
       const asking = await whenAgent(box, id, 'waiting');
       assert.equal(asking.conversationId, conversationId);
       if (name !== 'codex') assert.match(asking.step, /touch word-c/);
       await box.waitFor(id, 'touch word-c');
-      await delay(PASTE_GAP_MS);
-      await box.cli(['send', id, '\r']);
-      await whenAgent(box, id, 'done');
+      // A dialog ignores keys for a moment after it has appeared.
+      await until('it is allowed', async () => {
+        await box.cli(['send', id, '\r']);
+        return (await box.run(['wait', id, '--agent', 'done', '--timeout', '2'])).code === 0;
+      });
       assert.ok(existsSync(box.path('project/word-c')));
 
       await user.type(id, user.setup.quit);
@@ -118,8 +129,10 @@ for (const name of AGENTS.split(',')) {
       const fork = await box.cli(['fork', id]);
       await user.whenReady(fork);
       await user.rebootAndRestore(id, fork);
-      assert.deepEqual(await user.say(fork, 'word-b'), turns('word-a'));
-      assert.deepEqual(await user.say(id, 'word-c'), turns('word-a'));
+      await user.whenShown(fork, 'word-a');
+      assert.deepEqual(await user.say(fork, 'word-b'), EARLIER);
+      await user.whenShown(id, 'word-a');
+      assert.deepEqual(await user.say(id, 'word-c'), EARLIER);
       await whenBound(box, fork, conversationId);
     });
 
@@ -139,7 +152,8 @@ for (const name of AGENTS.split(',')) {
       await whenBound(box, first, ...abandoned);
 
       await user.rebootAndRestore(first);
-      assert.deepEqual(await user.say(first, 'word-b'), turns('word-a'));
+      await user.whenShown(first, 'word-a');
+      assert.deepEqual(await user.say(first, 'word-b'), EARLIER);
       assert.ok(!abandoned.includes((await box.info(second)).agent?.conversationId));
     });
 

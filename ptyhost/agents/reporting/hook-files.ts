@@ -9,8 +9,8 @@ function command(agent: string, event: string): string {
 }
 
 /** The entry of one event in the `hooks` of Claude Code, Codex and Gemini CLI. */
-export function hookGroup(agent: string, event: string) {
-  return { hooks: [{ type: 'command', command: command(agent, event) }] };
+export function hookGroup(agent: string, event: string, entry: Hooks['entry'] = {}) {
+  return { hooks: [{ ...entry, type: 'command', command: command(agent, event) }] };
 }
 
 /** Runs hooks one after the other, so that they are heard in order, and never makes the agent wait. */
@@ -75,14 +75,14 @@ export default (pi) => {
 };
 `;
 
-export function hookFile(agent: string, { style, events }: Hooks): string {
+export function hookFile(agent: string, { style, events, entry: extra }: Hooks): string {
   const json = (entry: (event: string) => object, more = {}) => {
     const hooks = Object.fromEntries(Object.keys(events).map((event) => [event, [entry(event)]]));
     return `${JSON.stringify({ ...more, hooks }, null, 2)}\n`;
   };
   switch (style) {
     case 'groups':
-      return json((event) => hookGroup(agent, event));
+      return json((event) => hookGroup(agent, event, extra));
     case 'copilot':
       return json((event) => ({ type: 'command', bash: command(agent, event) }), { version: 1 });
     case 'opencode':

@@ -35,7 +35,7 @@ function edit(agent: string, hooks: Hooks, file: string, install: boolean): stri
   const text = whole.slice(mark.length);
   if (!text.trim()) return hookFile(agent, hooks);
   readJson(file);
-  const groups = Object.keys(hooks.events).map((event) => [event, hookGroup(agent, event)]);
+  const groups = Object.keys(hooks.events).map((event) => [event, hookGroup(agent, event, hooks.entry)]);
   const next = install ? withHooks(text, Object.fromEntries(groups)) : withoutHooks(text);
   return isHollow(next) && realpathSync(file) === file ? undefined : mark + next;
 }

@@ -39,12 +39,13 @@ function enter(agent: AgentRecord, state: State, at: number): AgentRecord {
   if (state === agent.state) return agent;
   // A hook tells the step of a turn, and may be heard before the status that begins that turn.
   const keepsStep = isBusy(state) && agent.state !== 'waiting' && agent.state !== 'error';
-  return { ...agent, state, since: at, step: keepsStep ? agent.step : null };
+  const forkOf = isBusy(state) ? undefined : agent.forkOf;
+  return { ...agent, state, since: at, step: keepsStep ? agent.step : null, forkOf };
 }
 
 /** An agent that works and has not named its conversation cannot say when it switches, so none is assumed. */
 function doubt(agent: AgentRecord): AgentRecord {
-  return agent.assumed && agent.state === 'working' ? { ...bind(agent, null), forkOf: undefined } : agent;
+  return agent.assumed && agent.state === 'working' ? bind(agent, null) : agent;
 }
 
 /** An id that is not valid never reaches the record, and the conversation before it is not resumed either. */
