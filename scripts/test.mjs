@@ -1,6 +1,6 @@
 // `npm test`: installs what is missing, then runs every check.
 import { installDependencies, run } from './run.mjs';
-import { codeServerCommand, requireSystemPackages } from './tools.mjs';
+import { agentPrograms, codeServerCommand, offline, requireSystemPackages } from './tools.mjs';
 
 const checks = {
   lint: undefined,
@@ -19,6 +19,11 @@ const checks = {
       'openssh-server',
     ]),
   'test:soak': undefined,
+  'test:agents claude codex': () => {
+    requireSystemPackages(['iproute2', 'git']);
+    run(...offline(['true']));
+    agentPrograms(['claude', 'codex']);
+  },
   'test:editor': () => {
     requireSystemPackages(['chromium', 'zsh', 'fish', 'git', 'procps']);
     codeServerCommand();
@@ -30,7 +35,7 @@ function attempt(script, prepare) {
   try {
     prepare?.();
     prepared = true;
-    run('npm', ['run', script]);
+    run('npm', ['run', ...script.split(' ')]);
     return { script, ok: true, note: 'passed' };
   } catch (error) {
     if (prepared) return { script, ok: false, note: 'FAILED' };
@@ -41,5 +46,5 @@ function attempt(script, prepare) {
 installDependencies();
 run('npm', ['run', 'build']);
 const results = Object.entries(checks).map(([script, prepare]) => attempt(script, prepare));
-console.log(`\n${results.map(({ script, note }) => `${script.padEnd(12)} ${note}`).join('\n')}`);
+console.log(`\n${results.map(({ script, note }) => `${script.padEnd(24)} ${note}`).join('\n')}`);
 process.exitCode = results.every(({ ok }) => ok) ? 0 : 1;

@@ -47,6 +47,13 @@ export function agentPrograms(names) {
   return programs;
 }
 
+/** The program and arguments that run a command in a network namespace that has nothing but loopback. */
+export function offline(command) {
+  const asRoot = process.getuid() === 0 ? [] : ['--map-root-user'];
+  const script = 'PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@"';
+  return ['unshare', [...asRoot, '--net', 'sh', '-c', script, 'sh', ...command]];
+}
+
 /** Each Debian package, with the programs of which any one will do in its place. */
 const systemPackages = {
   chromium: ['chromium', 'chromium-browser', 'google-chrome'],

@@ -1,5 +1,6 @@
-import { type FSWatcher, watch } from 'node:fs';
+import { type FSWatcher, rmSync, watch } from 'node:fs';
 import { messageOf } from '../protocol/errors';
+import { hasCode, unless } from '../system/files';
 import { type Log, traceOf } from '../system/log';
 import type { StateFolder } from '../system/paths';
 import type { Foreground } from '../system/process-table';
@@ -53,7 +54,7 @@ export class Agents implements Sources {
     this.watch();
     this.collect();
     const concerned = this.around.all.filter(
-      (terminal) => this.trackers.has(terminal) || (terminal.isRunning && terminal.record.agent),
+      (terminal) => this.trackers.get(terminal)?.hasNews || (terminal.isRunning && terminal.record.agent),
     );
     await Promise.all(concerned.map((terminal) => this.catchUp(terminal)));
   }
@@ -63,6 +64,17 @@ export class Agents implements Sources {
       const terminal = this.around.get(report.terminal);
       if (terminal && this.trackerOf(terminal).reports.push(report) === 1) void this.catchUp(terminal);
     }
+  }
+
+  /** With no terminal running, the host may leave. An agent that lives on must then leave no reports to pile up. */
+  rest(): void {
+    if (!this.isOpen) return;
+    this.collect();
+    this.watcher?.close();
+    this.watcher = undefined;
+    unless(['ENOTEMPTY', 'EACCES', 'EROFS'], () =>
+      rmSync(this.kit.reports, { recursive: true, force: true }),
+    );
   }
 
   hear(terminal: Terminal, signal: Signal): void {
@@ -123,8 +135,8 @@ export class Agents implements Sources {
         .catch((error) => this.around.log(traceOf(error)));
     try {
       this.watcher ??= watch(this.kit.reports, { persistent: false }, collect).on('error', forget);
-    } catch {
-      forget();
+    } catch (error) {
+      if (!hasCode(error, 'ENOENT')) this.around.log(`cannot watch for agents' reports: ${messageOf(error)}`);
     }
   }
 

@@ -158,6 +158,7 @@ export class Registry implements Surroundings {
   ended(terminal: Terminal): void {
     this.events.emit('ended', terminal);
     this.shutdowns.watch();
+    if (this.starting.size === 0 && this.running.length === 0) this.agents.rest();
     if (terminal.run) this.remembered.add(terminal);
     const [oldest] = this.remembered;
     if (!oldest || this.remembered.size <= MAX_REMEMBERED_RUNS) return;

@@ -157,7 +157,29 @@ for (const name of AGENTS.split(',')) {
       assert.ok(!abandoned.includes((await box.info(second)).agent?.conversationId));
     });
 
+    test('says that a turn was cut off', async (user, box, model) => {
+      const id = await user.start();
+      await user.say(id, 'word-a');
+      model.hold();
+      await user.type(id, 'say word-b');
+      await until('the model is asked', () => model.historyOf('say word-b'));
+      await delay(1000);
+      await box.reboot();
+      await box.cli(['restore']);
+      await box.waitFor(id, 'last turn was cut off');
+    });
+
     if (name !== 'claude') return;
+
+    test('resumes a conversation that was moved to the background', async (user, box) => {
+      const id = await user.start();
+      await user.say(id, 'word-a');
+      await delay(PASTE_GAP_MS);
+      await box.cli(['send', id, '\x1b[D']);
+      await box.waitFor(id, 'moved to the background');
+      await user.rebootAndRestore(id);
+      assert.deepEqual(await user.say(id, 'word-b'), EARLIER);
+    });
 
     test('A2: is not misled by a claude -p that it runs', async (user, box) => {
       const id = await user.start();

@@ -89,7 +89,7 @@ const APIS = [
   [/enerateContent/, gemini],
   [/\/chat\/completions$/, chat],
 ];
-const ORDER = /\b(say|make) (word-\w+)/g;
+const ORDER = /(say|make) (word-\w+)/g;
 const TOOL_RESULT = /"(tool_result|function_call_output|functionResponse|tool_call_id)"/;
 
 export class Model {
@@ -124,7 +124,7 @@ export class Model {
     if (!api || !body) return void response.writeHead(404).end('{}');
     const parsed = JSON.parse(body);
     const history = JSON.stringify(parsed.messages ?? parsed.input ?? parsed.contents);
-    const serial = this.requests.push([...new Set(history.match(/\b(say|make|heard) word-\w+/g))]);
+    const serial = this.requests.push([...new Set(history.match(/(say|make|heard) word-\w+/g))]);
     const order = [...history.matchAll(ORDER)].at(-1);
     const [, verb, word = 'nothing'] = order ?? [];
     const mustRun = verb === 'make' && parsed.tools?.length && !TOOL_RESULT.test(history.slice(order.index));

@@ -260,8 +260,10 @@ describe('resuming an agent', () => {
       await tty.exited;
       assert.deepEqual((await lastStart(box, id)).args, ['--resume', conversation, '--yolo']);
       await rebootAndRestore(box);
-      assert.deepEqual((await lastStart(box, id)).args, ['--resume', conversation]);
       await box.waitFor(id, 'without --yolo');
+      assert.deepEqual((await lastStart(box, id)).args, ['--resume', conversation, '--ask']);
+      await rebootAndRestore(box);
+      assert.deepEqual((await lastStart(box, id)).args, ['--resume', conversation, '--ask']);
     }),
   );
 

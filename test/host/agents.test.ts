@@ -42,7 +42,7 @@ describe("an agent's state", () => {
       for (const comeBack of [(host) => signal(host.pid, 'SIGKILL'), () => box.reboot()]) {
         const before = (await box.info(id)).agent.conversationId;
         const { host } = await box.status();
- signal(host.pid, 'SIGSTOP');
+        signal(host.pid, 'SIGSTOP');
         signal(pid, 'SIGUSR2');
         await until('three hooks have run', () => filesHolding(box, '\nend\n').length === 3);
         assert.deepEqual(filesHolding(box, '"prompt"'), []);

@@ -13,7 +13,12 @@ export const FAKE = {
   prompt: ['--', '{prompt}'],
   resume: ['--resume', '{id}'],
   fork: ['--resume', '{id}', '--branch'],
-  flags: { switches: ['--yolo'], options: ['--model', '--key'], bypass: ['^--yolo'] },
+  flags: {
+    switches: ['--yolo'],
+    options: ['--model', '--key'],
+    bypass: ['^--yolo'],
+    withoutBypass: ['--ask'],
+  },
   environment: ['FAKE_HOME'],
   hooks: {
     events: { start: null, prompt: 'working', tool: 'working', stop: 'done' },

@@ -3,6 +3,7 @@ import { processes } from '../../system/processes';
 import { commandLine } from '../../system/shell';
 
 const NAME = 'holdfast-agent';
+const READING_SECONDS = 2;
 
 /**
  * The agent's words are arguments, so no shell ever parses them and no rc file can read them. It runs as a job,
@@ -11,6 +12,11 @@ const NAME = 'holdfast-agent';
 export function launcher(agent: string[], shell: string[]): { file: string; args: string[] } {
   const script = `set -m; trap : INT; "$@"; while kill -0 %1 2>/dev/null; do fg >/dev/null; done; exec ${commandLine(shell)}`;
   return { file: '/bin/sh', args: ['-c', script, NAME, ...agent] };
+}
+
+/** Most agents take over the whole screen, which hides a note above them before it can be read. */
+export function afterPause(agent: string[]): string[] {
+  return ['/bin/sh', '-c', `sleep ${READING_SECONDS}; exec "$@"`, 'sh', ...agent];
 }
 
 export async function isLauncher(pid: number): Promise<boolean> {

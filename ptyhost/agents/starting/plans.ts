@@ -21,6 +21,8 @@ export interface Plan {
   agent: AgentRecord;
   cwd: string;
   argv: string[];
+  heading?: string;
+  /** What is not as the user left it. */
   notes: string;
 }
 
@@ -62,19 +64,13 @@ export class Planner {
     this.file = file;
   }
 
-  /** The words that give it a first prompt. */
-  promptArgs(prompt: string | undefined): string[] {
-    const args = prompt ? this.manifest.prompt && fill(this.manifest.prompt, { prompt }) : [];
-    if (args) return args;
-    throw new HoldfastError(
-      'AgentUnable',
-      `${this.manifest.label} takes no first prompt. Start it without one.`,
-    );
-  }
-
   fresh({ prompt, allowBypass }: { prompt?: string; allowBypass?: boolean }): Plan {
+    const { label, prompt: template } = this.manifest;
+    const args = prompt ? template && fill(template, { prompt }) : [];
+    if (!args)
+      throw new HoldfastError('AgentUnable', `${label} takes no first prompt. Start it without one.`);
     const plan = this.plan([], allowBypass, {});
-    return { ...plan, argv: [...plan.argv, ...this.promptArgs(prompt)] };
+    return { ...plan, argv: [...plan.argv, ...args] };
   }
 
   /** Undefined if the conversation's transcript is gone. */
@@ -102,11 +98,11 @@ export class Planner {
       allowBypass,
       fork ? { forkOf: id, assumed: true } : { conversationId: id, assumed: true },
     );
-    const notes = [
-      note(`${fork ? 'Forking' : 'Resuming'} the ${label} conversation ${id}.`),
-      cutOff ? note('Its last turn was cut off before it had an answer.') : '',
-    ];
-    return { ...plan, notes: notes.join('') + plan.notes };
+    return {
+      ...plan,
+      heading: note(`${fork ? 'Forking' : 'Resuming'} the ${label} conversation ${id}.`),
+      notes: (cutOff ? note('Its last turn was cut off before it had an answer.') : '') + plan.notes,
+    };
   }
 
   /** A transcript that cannot be read may still be one that its agent can read. */
@@ -127,12 +123,19 @@ export class Planner {
       () => ({ path }),
     );
     const next = conversationId.safeParse(found?.continuedIn).data;
-    return next && moves < MAX_MOVES ? this.find(next, undefined, moves + 1) : found && { ...found, id };
+    // The next id has a transcript only once it has had a prompt. Until then, this one holds all of it.
+    const later = next && moves < MAX_MOVES ? await this.find(next, undefined, moves + 1) : undefined;
+    return later ?? (found && { ...found, id });
   }
 
   private plan(opening: string[], allowBypass: boolean | undefined, binding: Partial<AgentRecord>): Plan {
-    const { manifest, setup } = this;
-    const isWithheld = setup.bypass.length > 0 && !allowBypass;
+    const { manifest } = this;
+    const withheld = allowBypass ? [] : bypassOf(this.setup);
+    // It stays among the flags, since an agent that remembers a bypass may remember it at the next resume too.
+    const setup =
+      withheld.length > 0
+        ? { ...this.setup, bypass: [], flags: [manifest.flags.withoutBypass, ...this.setup.flags] }
+        : this.setup;
     const variables = setup.environment ?? {};
     const argv = [
       ...[
@@ -141,16 +144,16 @@ export class Planner {
       ],
       ...Object.entries(variables).map(([name, value]) => `${name}=${value}`),
       ...[this.file, ...opening, ...(manifest.inject?.args ?? [])],
-      ...(isWithheld ? manifest.flags.withoutBypass : setup.bypass.flat()),
-      ...setup.flags.flat(),
+      ...[...setup.flags, ...setup.bypass].flat(),
     ];
     return {
-      agent: newAgent(manifest, { ...binding, setup: isWithheld ? { ...setup, bypass: [] } : setup }),
+      agent: newAgent(manifest, { ...binding, setup }),
       cwd: this.cwd,
       argv,
-      notes: isWithheld
-        ? note(`It starts without ${bypassOf(setup).join(' ')}, which you have not confirmed.`)
-        : '',
+      notes:
+        withheld.length > 0
+          ? note(`It starts without ${withheld.join(' ')}, which you have not confirmed.`)
+          : '',
     };
   }
 }

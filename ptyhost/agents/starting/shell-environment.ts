@@ -55,7 +55,7 @@ export async function shellEnvironment(shell: Shell, environment: Environment): 
   const own = Object.entries(environment).filter(([name]) => OF_THE_PROBE.test(name));
   const key = JSON.stringify([
     shell,
-    Object.entries(environment).filter(([name]) => !OF_THE_PROBE.test(name)),
+    Object.entries(withoutMarkers(environment)).filter(([name]) => !OF_THE_PROBE.test(name)),
   ]);
   const resolve = async () => {
     const printed = await ask(shell, environment);

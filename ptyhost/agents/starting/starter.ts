@@ -9,6 +9,7 @@ import type { Terminal } from '../../terminals/terminal';
 import type { Manifest } from '../manifest';
 import { manifestNamed } from '../manifests';
 import type { Kit } from '../reporting/kit';
+import { afterPause } from './launcher';
 import { Pace } from './pace';
 import { type Plan, Planner } from './plans';
 import { shellEnvironment } from './shell-environment';
@@ -133,7 +134,7 @@ export class Starter {
   private async launch(
     terminal: Terminal,
     shell: Launch,
-    { agent, argv, cwd, notes }: Plan,
+    { agent, argv, cwd, heading = '', notes }: Plan,
   ): Promise<Launch> {
     this.claim(terminal, agent);
     await this.pace.turnOf(terminal.id);
@@ -141,8 +142,8 @@ export class Starter {
       ...shell,
       cwd,
       agent: { ...agent, since: Date.now() },
-      agentArgv: argv,
-      preface: (shell.preface ?? '') + notes,
+      agentArgv: notes ? afterPause(argv) : argv,
+      preface: (shell.preface ?? '') + heading + notes,
     };
   }
 

@@ -40,6 +40,10 @@ export class Tracker {
     private readonly sources: Sources,
   ) {}
 
+  get hasNews(): boolean {
+    return this.reports.length + this.said.length > 0;
+  }
+
   /** Says whether there is something to catch up on. */
   hear(signal: Signal): boolean {
     if (signal.kind !== 'osc') return false;
