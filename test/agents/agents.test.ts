@@ -157,6 +157,19 @@ for (const name of AGENTS.split(',')) {
       assert.ok(!abandoned.includes((await box.info(second)).agent?.conversationId));
     });
 
+    test('resumes, in its own folder, a conversation that no terminal has on record', async (user, box) => {
+      const first = await user.start();
+      await user.say(first, 'word-a');
+      const conversation = await whenBound(box, first);
+      await delay(1000);
+      await box.cli(['delete', first, '--yes']);
+      const id = await box.cli(['resume', name, conversation]);
+      await user.whenReady(id);
+      await user.whenShown(id, 'word-a');
+      assert.equal((await box.info(id)).cwd, box.path('project'));
+      assert.equal((await box.info(id)).agent.conversationId, conversation);
+    });
+
     test('says that a turn was cut off', async (user, box, model) => {
       const id = await user.start();
       await user.say(id, 'word-a');

@@ -42,7 +42,9 @@ describe('The shell of a new terminal', function () {
     // These differ from tab to tab, or lead through Holdfast's links to whichever window shows the terminal.
     const expected =
       /^(HOLDFAST_TERMINAL|PATH|BROWSER|GIT_ASKPASS|SSH_AUTH_SOCK|VSCODE_(NONCE|IPC_HOOK_CLI|GIT_\w+))=/;
-    const comparable = (lines) => lines.filter((line) => !expected.test(line)).sort();
+    const forAgents = /^(HOLDFAST_HOOK|CLAUDE_CODE_PLUGIN_DIRS|OPENCODE_CONFIG_CONTENT)=/;
+    const comparable = (lines) =>
+      lines.filter((line) => !expected.test(line) && !forAgents.test(line)).sort();
     assert.deepEqual(comparable(ours), comparable(ordinary));
   });
 

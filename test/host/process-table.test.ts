@@ -25,6 +25,10 @@ for (const [source, table] of Object.entries({ '/proc': procTable, 'ps and lsof'
         assert.equal(cwd, box.path('a b'));
         assert.equal(await table.hasChildren(tty.pid), true);
         assert.equal(await table.startOf(tty.pid), started);
+        assert.deepEqual(await table.job(tty.pid, group), [
+          { pid: group, parent: tty.pid, argv: ['sleep', '999'] },
+        ]);
+        assert.deepEqual(await table.contextOf(group, ['PWD', 'UNSET']), { cwd, variables: { PWD: cwd } });
 
         tty.pty.kill('SIGHUP');
         await tty.exited;
