@@ -76,6 +76,8 @@ export class Host {
     await this.registry.open({ handedOver: replace !== undefined });
     this.attention.start();
     this.address = { port, secret: randomToken(), pid: process.pid, started };
+    // On a full disk, the dead host's file makes room for this one's.
+    rmSync(this.folder.address, { force: true });
     await this.publish();
     void markProven(this.folder, __dirname);
     this.watchFolder();

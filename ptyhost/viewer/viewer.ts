@@ -14,6 +14,10 @@ const CONFIRM_BYTES = 16 * 1024;
 /** VS Code passes through other sizes while it reveals a tab. Only the last may reach a program. */
 const LAYOUT_PASSES_MS = 250;
 
+const NOTICEABLE_MS = 2000;
+const SAVE_TITLE = '\x1b[22;0t';
+const RESTORE_TITLE = '\x1b[23;0t';
+
 export interface Surface {
   readonly size: Size;
   /** Calls back once the bytes have left. Keeps their order. */
@@ -59,7 +63,7 @@ export class Viewer {
 
   /** Resolves when the process has ended and its last output has been handed to the surface. */
   async run(): Promise<Ending> {
-    for (let session = await this.link.session(); ; session = await this.link.sessionAfter(session)) {
+    for (let session = await this.link.session(); ; session = await this.reconnect(session)) {
       const ending = await this.showThrough(session);
       if (ending) return ending;
     }
@@ -88,6 +92,22 @@ export class Viewer {
     if (this.leads || !this.options.tab) this.reportSize(settling);
     else
       this.pendingResize = { timer: setTimeout(() => this.reportSize(settling), LAYOUT_PASSES_MS), settling };
+  }
+
+  /** The title says so if it takes a while. Anything on the screen would cost the right to resume at an offset. */
+  private async reconnect(ended: Session): Promise<Session> {
+    const show = (text: string) => this.surface.show(Buffer.from(text), () => undefined);
+    let isTitled = false;
+    const timer = setTimeout(() => {
+      isTitled = true;
+      show(`${SAVE_TITLE}\x1b]0;holdfast: reconnecting\x07`);
+    }, NOTICEABLE_MS);
+    try {
+      return await this.link.sessionAfter(ended);
+    } finally {
+      clearTimeout(timer);
+      if (isTitled) show(RESTORE_TITLE);
+    }
   }
 
   private reportSize(settling: boolean): void {

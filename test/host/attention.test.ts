@@ -2,7 +2,10 @@ import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { writeSettings } from '../../ptyhost/client/settings';
 import { isOnBattery } from '../../ptyhost/system/desktop';
+import { readIfPresent } from '../../ptyhost/system/files';
+import { enter } from '../support/agents';
 import { GITHUB_TOKEN } from '../support/credentials';
+import { typeFake, withFake } from '../support/fake-agent';
 import { whenDead } from '../support/processes';
 import { inSandbox } from '../support/sandbox';
 import { filesHolding, whenStored } from '../support/stored';
@@ -105,6 +108,48 @@ describe('notifications', () => {
         window.notifications.map(({ message }) => message),
         ['kept: The bell rang'],
       );
+    }),
+  );
+});
+
+describe('an agent', () => {
+  it(
+    'is notified of once for each state, also under a new host',
+    withFake(async (box) => {
+      const { id } = await typeFake(box);
+      const window = await openWindow(box, { focused: true });
+      await enter(box, id, `status state=blocked:msg=${btoa('May I?')}`);
+      await until('it is notified', () => window.notifications.length > 0);
+      assert.deepEqual(
+        window.notifications.map(({ message, severity }) => [message.replace(/^\w+: /, ''), severity]),
+        [['Fake is waiting for you: May I?', 'warning']],
+      );
+      await box.cli(['handoff']);
+
+      const next = await openWindow(box, { focused: true });
+      await box.start("printf '\\a'; cat");
+      await until('a later event is notified', () => next.notifications.length > 0);
+      await enter(box, id, 'status state=done');
+      await until('it has finished', () => next.notifications.length > 1);
+      assert.deepEqual(
+        next.notifications.map(({ message }) => message.replace(/^\w+: /, '')),
+        ['The bell rang', 'Fake has finished'],
+      );
+    }),
+  );
+
+  it(
+    'holds off idle sleep while it works, on mains power',
+    withFake(async function (box) {
+      if (await isOnBattery()) this.skip();
+      box.mock('systemd-inhibit', 'echo "$$ $1" > ~/lease; exec sleep 999');
+      const { id } = await typeFake(box);
+      await enter(box, id, 'prompt go');
+      const [, holder] = await until('a lease is held', () =>
+        /^(\d+) --what=idle/.exec(readIfPresent(box.path('lease'))),
+      );
+      await enter(box, id, 'stop');
+      await whenDead(holder);
     }),
   );
 });

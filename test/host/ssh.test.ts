@@ -53,6 +53,7 @@ describe('another machine', () => {
       network.cut();
       await until('the far side has lost its viewer', async () => (await far.info(id)).viewers === 0);
       assert.match((await near.run(['--ssh', 'far', 'ls'])).stderr, /Cannot reach far: .*refused/);
+      await tty.shows(() => tty.bytes.includes('holdfast: reconnecting'));
       await network.mend();
       await countsOn(lastCount(await far.cli(['read', id])));
 

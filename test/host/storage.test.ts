@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import fc from 'fast-check';
 import { writeSettings } from '../../ptyhost/client/settings';
 import { unless } from '../../ptyhost/system/files';
 import { CREDENTIALS, GITHUB_TOKEN } from '../support/credentials';
-import { isAlive } from '../support/processes';
+import { isAlive, signal } from '../support/processes';
 import { inSandbox } from '../support/sandbox';
 import { filesHolding, readStored, storedFiles, whenStored, writeStored } from '../support/stored';
 import { until } from '../support/until';
@@ -253,6 +253,39 @@ describe('the state folder', () => {
       const stored = { folder: { machine: disk } };
       await whenStored(stored, `${before}/record.json`, 'renamed');
       await whenStored(stored, `${during}/record.json`, '"exitCode":5');
+    }),
+  );
+
+  it(
+    'L9: with the whole state folder full, terminals start, and a dead host is replaced',
+    inSandbox(async (box) => {
+      mkdirSync(box.folder.root);
+      const holder = box.tty([
+        ...mounting('-t tmpfs -o size=32m,mode=700 small', box.folder.root),
+        'sh',
+        '-c',
+        'echo mounted; exec cat',
+      ]);
+      await holder.shows(/mounted/);
+      const inside = {
+        through: ['nsenter', '--target', String(holder.pid), '--user', '--mount', '--preserve-credentials'],
+      };
+      const flags = ['--cwd', box.home];
+      const before = await box.start('cat', { ...inside, flags });
+      await box.cli(['save'], inside);
+      assert.throws(
+        () => writeFileSync(`/proc/${holder.pid}/root${box.folder.root}/filler`, Buffer.alloc(33e6)),
+        { code: 'ENOSPC' },
+      );
+
+      const during = await box.start('cat', { ...inside, flags });
+      signal((await box.json(['status'], inside)).host.pid, 'SIGKILL');
+      const running = (await box.json(['ls'], inside)).filter(({ pid }) => isAlive(pid));
+      assert.deepEqual(
+        running.map(({ id }) => id),
+        [before, during],
+      );
+      await box.reboot();
     }),
   );
 
