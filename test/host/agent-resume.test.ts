@@ -4,7 +4,7 @@ import { startAgent } from '../../ptyhost/client/agents';
 import { enter, storedAgent, whenAgent, whenBound } from '../support/agents';
 import { addManifest, FAKE, startsOf, typeFake, withFake } from '../support/fake-agent';
 import { signal } from '../support/processes';
-import { filesHolding, readStored, writeStored } from '../support/stored';
+import { filesHolding, readStored, whenStored, writeStored } from '../support/stored';
 import { until } from '../support/until';
 
 async function rebootAndRestore(box, ...flags) {
@@ -147,6 +147,7 @@ describe('resuming an agent', () => {
       link.close();
       const conversations = await Promise.all(ids.map((id) => whenBound(box, id)));
       const plain = await box.cli(['new']);
+      await whenStored(box, `terminals/${plain}/record.json`, plain);
       await box.reboot();
 
       const restoring = box.run(['restore'], { env: { FAKE_START_MS: '60000' } });
