@@ -1,6 +1,7 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { findHost } from '../ptyhost/client/find';
 import { Link } from '../ptyhost/client/link';
+import { hasRecord, type RecordHint } from '../ptyhost/client/record-hints';
 import { install } from '../ptyhost/client/stage';
 import { isError } from '../ptyhost/protocol/errors';
 import type { Method, Params, Result } from '../ptyhost/protocol/messages';
@@ -43,12 +44,29 @@ export class Host {
     }
   }
 
-  /** Starts no host: while a terminal runs, its keeper sees to it that there is one. */
-  async running(): Promise<TerminalInfo[]> {
-    const session = await findHost(this.folder);
-    if (!session) return [];
-    session.close();
-    const terminals = await this.request('terminal/list', {});
-    return terminals.filter(({ state }) => state === 'running');
+  /** The active terminals, because the user asked. A host is started if there are records. */
+  async listAll(): Promise<TerminalInfo[]> {
+    return readdirSync(this.folder.terminals).length > 0 ? this.request('terminal/list', {}) : [];
   }
+
+  /** The active terminals. A host is started only if a record that `isWanted` may have been open when the last one went. */
+  async list(isWanted: (hint: RecordHint) => boolean): Promise<TerminalInfo[]> {
+    const session = await findHost(this.folder);
+    session?.close();
+    const isDue = (hint: RecordHint) => mayReturn(hint) && isWanted(hint);
+    if (!session && (this.isStopped || !(await hasRecord(this.folder, isDue)))) return [];
+    return this.request('terminal/list', {});
+  }
+}
+
+type Fate = Pick<TerminalInfo, 'collection' | 'ending'>;
+
+/** It runs, or comes back by itself. */
+export function isOpen({ collection, ending }: Fate): boolean {
+  return collection === 'active' && (!ending || ending.reason === 'lost');
+}
+
+/** An exit that is still provisional may turn out to be part of a shutdown. */
+export function mayReturn(terminal: Fate): boolean {
+  return isOpen(terminal) || (terminal.collection === 'active' && terminal.ending?.provisional === true);
 }

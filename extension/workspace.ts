@@ -11,6 +11,7 @@ export class Workspace {
   /** The path of the workspace file or the folder. A window with neither gets a key that VS Code stores for it. */
   readonly key: string;
   readonly isAnonymous: boolean;
+  private readonly realPaths = new Map<string, string>();
 
   constructor(storage: vscode.Memento) {
     const { workspaceFile, workspaceFolders } = vscode.workspace;
@@ -21,13 +22,15 @@ export class Workspace {
     if (this.isAnonymous) void storage.update(WINDOW_KEY, this.key);
   }
 
-  owns({ workspace, cwd }: TerminalInfo): boolean {
+  owns({ workspace, cwd }: Pick<TerminalInfo, 'workspace' | 'cwd'>): boolean {
     if (workspace !== null) return workspace === this.key;
-    return (vscode.workspace.workspaceFolders ?? []).some(({ uri }) => contains(uri.fsPath, cwd));
+    return (vscode.workspace.workspaceFolders ?? []).some(({ uri }) => this.contains(uri.fsPath, cwd));
   }
-}
 
-function contains(folder: string, path: string): boolean {
-  const real = unless(['ENOENT', 'EACCES'], () => realpathSync(folder)) ?? folder;
-  return [folder, real].some((parent) => `${path}/`.startsWith(parent.replace(/\/?$/, '/')));
+  private contains(folder: string, path: string): boolean {
+    const real =
+      this.realPaths.get(folder) ?? unless(['ENOENT', 'EACCES'], () => realpathSync(folder)) ?? folder;
+    this.realPaths.set(folder, real);
+    return [folder, real].some((parent) => `${path}/`.startsWith(parent.replace(/\/?$/, '/')));
+  }
 }

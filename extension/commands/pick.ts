@@ -9,35 +9,37 @@ interface Item extends vscode.QuickPickItem {
   terminal?: TerminalInfo;
 }
 
-/** A quick pick over all running terminals, this workspace's first. */
+/** A quick pick over the active terminals: this workspace's first, and running before sleeping. */
 export async function pickTerminal(
   { host, tabs, workspace }: { host: Host; tabs: Tabs; workspace: Workspace },
   placeHolder: string,
 ): Promise<TerminalInfo | undefined> {
-  const running = await host.running();
-  if (running.length === 0) {
+  const terminals = await host.listAll();
+  if (terminals.length === 0) {
     void offerNew();
     return undefined;
   }
+  const shown = new Set(tabs.all.map(({ terminal }) => terminal));
+  const owned = new Set(terminals.filter((terminal) => workspace.owns(terminal)));
+  const endOf = ({ ending }: TerminalInfo) => ending?.at ?? Number.MAX_SAFE_INTEGER;
+  const listed = terminals.sort((a, b) => endOf(b) - endOf(a));
   const section = (label: string, isOwn: boolean): Item[] => [
     { label, kind: vscode.QuickPickItemKind.Separator },
-    ...running
-      .filter((terminal) => workspace.owns(terminal) === isOwn)
-      .map((terminal) => item(terminal, tabs)),
+    ...listed.filter((terminal) => owned.has(terminal) === isOwn).map((terminal) => item(terminal, shown)),
   ];
   const items = [...section('this workspace', true), ...section('elsewhere', false)];
   const options = { placeHolder, matchOnDescription: true, matchOnDetail: true };
   return (await vscode.window.showQuickPick(items, options))?.terminal;
 }
 
-function item(terminal: TerminalInfo, tabs: Tabs): Item {
-  const { id, name, named, program, cwd, viewers } = terminal;
-  const elsewhere = viewers > 0 ? 'shown elsewhere' : 'detached';
-  const facts = [...(named ? [program] : []), tabs.showing(id) ? 'in this window' : elsewhere, id];
+function item(terminal: TerminalInfo, shown: Set<string>): Item {
+  const { id, name, named, program, cwd, viewers, ending, icon } = terminal;
+  const elsewhere = ending ? 'sleeping' : viewers > 0 ? 'shown elsewhere' : 'detached';
+  const facts = [...(named ? [program] : []), shown.has(id) ? 'in this window' : elsewhere, id];
   const folder = `${cwd}/`.startsWith(`${homedir()}/`) ? cwd.replace(homedir(), '~') : cwd;
   return {
     terminal,
-    iconPath: new vscode.ThemeIcon('terminal'),
+    iconPath: new vscode.ThemeIcon(icon ?? 'terminal'),
     label: withoutIcons(name),
     description: withoutIcons(facts.join(' · ')),
     detail: withoutIcons(folder),
@@ -50,7 +52,7 @@ function withoutIcons(text: string): string {
 }
 
 async function offerNew(): Promise<void> {
-  if (await vscode.window.showInformationMessage('No Holdfast terminal is running.', 'New Terminal')) {
+  if (await vscode.window.showInformationMessage('There is no Holdfast terminal.', 'New Terminal')) {
     await vscode.commands.executeCommand('holdfast.newTerminal');
   }
 }

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { newTerminalId } from '../../ptyhost/client/create';
-import type { Host } from '../host';
+import { type Host, isOpen } from '../host';
 import type { Answer, LaunchRequest } from '../launcher/requests';
+import type { Arrivals } from '../layout/arrivals';
+import type { LayoutStore, RememberedTab } from '../layout/store';
 import type { Workspace } from '../workspace';
 import type { Closer } from './closer';
 import type { Opener, Plan } from './opener';
-import type { Restore } from './restore';
 import type { Tab, Tabs } from './tabs';
 import { isEditorsOwn } from './views';
 
@@ -20,40 +21,38 @@ export class Admission {
     private readonly tabs: Tabs,
     private readonly workspace: Workspace,
     private readonly opener: Opener,
-    private readonly restore: Restore,
+    private readonly store: LayoutStore,
+    private readonly arrivals: Arrivals,
     private readonly closer: Closer,
   ) {}
 
-  answer(view: vscode.Terminal, request: LaunchRequest): Promise<Answer> {
-    return this.restore.inTurn(async () => {
-      const decision = await this.decide(view, request);
-      if (typeof decision === 'string') return decision;
-      const { terminal, ssh, readOnly, origin, awaitsErrand } = decision;
-      // A reopened tab that comes second gives way to the one that VS Code brought back.
-      if (origin === 'reopened' && (this.tabs.showing(terminal)?.view ?? view) !== view) return 'leave';
-      this.tabs.add({ view, terminal, ssh, readOnly, origin, pid: request.pid, nonce: request.nonce });
-      const create = origin === 'created' ? { workspace: this.workspace.key } : undefined;
-      const resumesAgents = vscode.workspace.getConfiguration().get('holdfast.resumeAgents', true);
-      return { terminal, ssh, readOnly, create, awaitsErrand, resumesAgents };
-    });
+  async answer(view: vscode.Terminal, request: LaunchRequest): Promise<Answer> {
+    const decision = await this.decide(view, request);
+    if (typeof decision === 'string') return decision;
+    const { terminal, ssh, readOnly, origin, awaitsErrand } = decision;
+    // A reopened tab that comes second gives way to the one that VS Code brought back.
+    if (origin === 'reopened' && (this.tabs.showing(terminal)?.view ?? view) !== view) return 'leave';
+    this.tabs.add({ view, terminal, ssh, readOnly, origin, pid: request.pid, nonce: request.nonce });
+    const create = origin === 'created' ? { workspace: this.workspace.key } : undefined;
+    const resumesAgents = vscode.workspace.getConfiguration().get('holdfast.resumeAgents', true);
+    return { terminal, ssh, readOnly, create, awaitsErrand, resumesAgents };
   }
 
-  private async decide(view: vscode.Terminal, request: LaunchRequest): Promise<Decision> {
+  private async decide(view: vscode.Terminal, { terminal, nonce }: LaunchRequest): Promise<Decision> {
     const tab = this.tabs.of(view);
     if (tab) return this.relaunch(tab);
 
-    const plan = request.terminal ? this.opener.takePlan(request.terminal) : undefined;
+    const plan = terminal && this.opener.takePlan(terminal);
     // In a remote window, VS Code leaves a terminal from the + menu in the background.
-    if (plan?.origin === 'created') view.show();
+    if (plan && plan.origin === 'created') view.show();
     if (plan) return plan;
 
-    const earlier = this.restore.terminalWithNonce(request.nonce) ?? request.terminal;
+    const earlier = this.store.earlier.tabs.find((each) => nonce && each.nonce === nonce);
     if (earlier) return this.revive(earlier);
+    if (terminal) return this.revive(this.store.remembered(terminal) ?? { terminal, nonce });
 
     if (!isEditorsOwn(view)) return 'plain';
-    if (this.restore.isReplaced(view)) return 'leave';
-    const missing = await this.restore.nextMissing();
-    if (missing) return { terminal: missing.id, origin: 'reopened' };
+    if (await this.arrivals.isStray(view)) return 'leave';
     // VS Code names a terminal in advance only for a tool, or for an extension that runs elsewhere.
     return view.creationOptions.name ? 'plain' : fresh();
   }
@@ -65,10 +64,10 @@ export class Admission {
     return fresh();
   }
 
-  private async revive(id: string): Promise<Decision> {
-    const terminal = await this.host.find(id);
-    if (terminal?.state === 'running') return { terminal: id, origin: 'returned' };
-    const reason = terminal?.ending?.reason;
-    return this.host.isStopped || reason === 'closed' || reason === 'stopped' ? 'leave' : fresh();
+  private async revive({ terminal, ssh, readOnly }: RememberedTab): Promise<Decision> {
+    const plan: Plan = { terminal, ssh, readOnly, origin: 'returned' };
+    if (ssh) return plan;
+    const record = await this.host.find(terminal);
+    return record && isOpen(record) ? plan : 'leave';
   }
 }

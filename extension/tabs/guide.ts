@@ -14,8 +14,9 @@ export interface GoToOptions {
   editor?: boolean;
 }
 
-const locationOf = ({ editor }: GoToOptions) =>
-  editor ? vscode.TerminalLocation.Editor : vscode.TerminalLocation.Panel;
+const placeOf = ({ editor }: GoToOptions) => ({
+  location: editor ? vscode.TerminalLocation.Editor : vscode.TerminalLocation.Panel,
+});
 
 /** Takes the user to a terminal, in the tab that it has or in a new one. */
 export class Guide {
@@ -35,7 +36,7 @@ export class Guide {
     const [terminal, open] = await Promise.all([this.claim({ id, ssh }, readOnly), this.opener.ready()]);
     const plan: Plan = { terminal: id, ssh, readOnly, origin: 'attached' };
     const raced = this.opener.viewFor(id) ?? (tab ? undefined : this.tabs.showing(id)?.view);
-    (raced ?? open(plan, terminal, locationOf(options))).show();
+    (raced ?? open(plan, terminal, placeOf(options))).show();
   }
 
   /** Starts, resumes or forks an agent in a tab. Resolves once it runs, and fails as the host's request does. */
@@ -65,7 +66,7 @@ export class Guide {
 
   private async openForErrand(terminal: string, look: Look, options: GoToOptions): Promise<Tab> {
     const open = await this.opener.ready();
-    const view = open({ terminal, origin: 'attached', awaitsErrand: true }, look, locationOf(options));
+    const view = open({ terminal, origin: 'attached', awaitsErrand: true }, look, placeOf(options));
     view.show();
     let waiting: vscode.Disposable | undefined;
     return new Promise<Tab>((resolve, reject) => {

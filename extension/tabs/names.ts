@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { messageOf } from '../../ptyhost/protocol/errors';
 import { NUDGE_SIGNAL } from '../../ptyhost/protocol/tab-order';
-import type { Host } from '../host';
+import type { Machines } from '../machines';
 import { log } from '../report';
 import type { Tab, Tabs } from './tabs';
 
@@ -10,9 +10,6 @@ const POLL_MS = 500;
 
 /** A title that is not the program's is the user's once it has withstood this many looks. */
 const LOOKS_TO_SETTLE = 3;
-
-/** A viewer that stays away for this many looks has fallen back to a plain shell. */
-const MAX_MISSES = 60;
 
 interface Sighting {
   title: string;
@@ -24,20 +21,21 @@ interface Sighting {
 /** Gives a terminal the name that the user gives its tab, so that the name outlives the tab. */
 export class Names implements vscode.Disposable {
   private readonly sightings = new WeakMap<Tab, Sighting>();
-  private readonly misses = new WeakMap<Tab, number>();
+  /** The name that each tab's terminal had at the last look. */
+  private readonly given = new WeakMap<Tab, string | null>();
   private readonly awaitingName = new WeakMap<vscode.Terminal, string>();
   private readonly subscription: vscode.Disposable;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly host: Host,
+    private readonly machines: Machines,
     private readonly tabs: Tabs,
   ) {
     this.subscription = tabs.onDidAdd(() => this.schedule());
   }
 
   async rename(tab: Tab, name: string): Promise<void> {
-    await this.host.request('terminal/update', { terminal: tab.terminal, name });
+    await this.machines.of(tab).request('terminal/update', { terminal: tab.terminal, name });
     await this.label(tab.view, name);
   }
 
@@ -69,16 +67,16 @@ export class Names implements vscode.Disposable {
     if (awaited && this.awaitingName.delete(tab.view)) return this.label(tab.view, awaited);
     const title = tab.view.name;
     const last = this.sightings.get(tab);
-    if (title === last?.title && last.doubts === 0) return;
-    const misses = this.misses.get(tab) ?? 0;
-    if (misses >= MAX_MISSES) return;
-    this.misses.set(tab, misses + 1);
-    const terminal = (await this.host.running()).find(({ id }) => id === tab.terminal);
+    const terminal = this.machines.terminal({ id: tab.terminal, ssh: tab.ssh });
     if (!terminal?.tabs.some(({ pid }) => pid === tab.pid)) return;
-    this.misses.delete(tab);
+    const name = terminal.named ? terminal.name : null;
+    const wasRenamedElsewhere = this.given.has(tab) && this.given.get(tab) !== name && title !== name;
+    this.given.set(tab, name);
+    if (wasRenamedElsewhere && name) return this.label(tab.view, name);
+    if (title === last?.title && last.doubts === 0) return;
     const note = (isName: boolean, doubts = 0) => this.sightings.set(tab, { title, isName, doubts });
     const setName = (name: string | null) =>
-      this.host.request('terminal/update', { terminal: terminal.id, name });
+      this.machines.of(tab).request('terminal/update', { terminal: terminal.id, name });
     const isProgram = title === terminal.program.split(' ')[0];
 
     if (terminal.named && title === terminal.name) {

@@ -13,7 +13,8 @@ export interface Plan extends Showing {
 
 export type Look = Partial<Pick<TerminalInfo, 'name' | 'named' | 'icon' | 'color'>>;
 type Location = vscode.TerminalOptions['location'];
-export type Open = (plan: Plan, look: Look, location?: Location) => vscode.Terminal;
+export type Place = Pick<vscode.TerminalOptions, 'location' | 'cwd'>;
+export type Open = (plan: Plan, look: Look, place: Place) => vscode.Terminal;
 
 /** Opens tabs. Each is a launcher that comes back to ask for its terminal. */
 export class Opener {
@@ -44,8 +45,8 @@ export class Opener {
   /** The function waits for nothing, so that a whole group of panes can be opened in one tick. */
   async ready(): Promise<Open> {
     const profile = await this.launchers.forOrdinaryTerminal();
-    return (plan, look, location) => {
-      const view = vscode.window.createTerminal({ ...this.plan(profile, plan, look), location });
+    return (plan, look, place) => {
+      const view = vscode.window.createTerminal({ ...this.plan(profile, plan, look), ...place });
       this.opened.set(view, plan.terminal);
       return view;
     };

@@ -8,8 +8,10 @@ export type Origin =
   | 'attached'
   /** VS Code brought the tab back: its viewer survived a reload, or it was revived. */
   | 'returned'
-  /** Holdfast opened or adopted the tab in place of one that VS Code lost. */
-  | 'reopened';
+  /** Holdfast opened the tab in place of one that VS Code lost. */
+  | 'reopened'
+  /** Holdfast opened the tab where a restored save has it. */
+  | 'rearranged';
 
 export interface Tab extends Showing {
   view: vscode.Terminal;

@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { type Browser, type BrowserContext, chromium } from 'playwright-core';
 import { projectRoot } from '../../../scripts/run.mjs';
 import { findBrowser } from '../../../scripts/tools.mjs';
-import { commandOf, processesWith, signal } from '../processes';
+import { commandOf, processesWith, signal, whenDead } from '../processes';
 import { listenForDrivers } from './driver';
 import { eventually } from './eventually';
 import { Server, type ServerOptions, writeFile } from './server';
@@ -79,6 +79,22 @@ export class Editor {
     await whileDown?.();
     await this.server.start();
     for (const window of this.windows) await window.load();
+  }
+
+  /** `kill -9` of the editor, of Holdfast and of every shell. */
+  async reboot(whileDown?: () => Promise<unknown>): Promise<void> {
+    await this.crash(async () => {
+      // None may live to see another die.
+      const pids = processesWith(`HOME=${this.server.home}`);
+      for (const name of ['SIGSTOP', 'SIGKILL'] as const) for (const pid of pids) signal(pid, name);
+      await Promise.all(pids.map(whenDead));
+      await whileDown?.();
+    });
+  }
+
+  async close(window: EditorWindow): Promise<void> {
+    this.windows.splice(this.windows.indexOf(window), 1);
+    await window.page.close();
   }
 
   /** Desktop VS Code's clean quit and next start, which revives each tab with a new process. */

@@ -2,27 +2,17 @@ import { execFile } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as vscode from 'vscode';
-import type { Tabs } from './tabs';
-import { isEditorsOwn } from './views';
 
 /** VS Code may start a terminal this long before the extension host. */
 const HEAD_START_SECONDS = 10;
-/** How long a tab that has opened may take to start its shell. */
-const START_MS = 3000;
 
 /**
- * Ordinary shells that VS Code started in place of the tabs that it lost. They are new, idle and untouched, so
- * closing them loses nothing.
+ * Whether it is an ordinary shell that VS Code may have started in place of a tab that it lost. Such a shell is new,
+ * idle and untouched, so closing it loses nothing.
  */
-export async function findStrays(tabs: Tabs): Promise<vscode.Terminal[]> {
-  const candidates = vscode.window.terminals.filter((view) => isEditorsOwn(view) && !tabs.of(view));
-  const verdicts = await Promise.all(candidates.map(isNewAndIdle));
-  return candidates.filter((view, index) => verdicts[index] && !view.state.isInteractedWith);
-}
-
-async function isNewAndIdle(view: vscode.Terminal): Promise<boolean> {
-  const pid = await Promise.race([view.processId, delay(START_MS, undefined)]);
-  if (pid === undefined) return false;
+export async function isStrayShell(view: vscode.Terminal, patienceMs: number): Promise<boolean> {
+  const pid = await Promise.race([view.processId, delay(patienceMs, undefined)]);
+  if (pid === undefined || view.state.isInteractedWith) return false;
   const columns = ['-o', 'etime=', '-o', 'tpgid=', '-o', 'args='];
   const { stdout } = await promisify(execFile)('ps', [...columns, '-p', String(pid)]).catch(() => ({
     stdout: '',

@@ -1,0 +1,93 @@
+import { homedir } from 'node:os';
+import { setTimeout as delay } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import type { Place } from '../tabs/opener';
+import type { Arrangement } from './arrangement';
+import { applyGrid, editorColumns, terminalTabs } from './editor-area';
+
+/** An editor tab that has not appeared by then will be out of order at worst. */
+const EDITOR_TAB_MS = 3000;
+const POLL_MS = 10;
+
+export type OpenAt = (terminal: string, place: Place) => vscode.Terminal;
+
+export interface Site {
+  /** Tabs that VS Code has started in place of those that it lost, the oldest first. They are closed. */
+  strays: vscode.Terminal[];
+  /** Whether the panel may be revealed. */
+  showsPanel: boolean;
+}
+
+/** Opens a tab for each terminal of the arrangement, in its place. Takes no focus. */
+export async function rebuild(
+  arrangement: Arrangement,
+  open: OpenAt,
+  { strays, showsPanel }: Site,
+): Promise<void> {
+  const views = new Map<string | undefined, vscode.Terminal>();
+  const openAt: OpenAt = (terminal, place) => {
+    const view = open(terminal, place);
+    views.set(terminal, view);
+    return view;
+  };
+  const reveal = (terminal?: string) => views.get(terminal)?.show(true);
+  const { panel, editors, fronts, active, shown = panel[0]?.[0]?.terminal } = arrangement;
+
+  openPanel(arrangement, openAt);
+  if (showsPanel) reveal(shown);
+  if (editors.flat().length > 0) await openEditors(arrangement, openAt, strays);
+  fronts.forEach(reveal);
+  if (fronts.includes(active ?? '')) reveal(active);
+  else if (showsPanel) reveal(shown);
+  // The panel closes with its last terminal, so the strays go only once another has started.
+  await Promise.race([[...views.values()][0]?.processId, delay(EDITOR_TAB_MS)]);
+  for (const stray of strays) stray.dispose();
+}
+
+/** A terminal can be split only before it has opened, so nothing here may wait. */
+function openPanel({ panel }: Arrangement, open: OpenAt): void {
+  // Without a folder, a split would wait for its parent's.
+  const cwd = vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir();
+  for (const panes of panel) {
+    let parentTerminal: vscode.Terminal | undefined;
+    for (const { terminal } of panes) {
+      const place = parentTerminal
+        ? { location: { parentTerminal }, cwd }
+        : { location: vscode.TerminalLocation.Panel };
+      parentTerminal = open(terminal, place);
+    }
+  }
+}
+
+async function openEditors({ editors, grid, fronts }: Arrangement, open: OpenAt, strays: vscode.Terminal[]) {
+  const files = editorColumns().map(
+    ({ activeTab }) => (activeTab?.input as { uri?: vscode.Uri } | undefined)?.uri,
+  );
+  // VS Code makes its editor tabs first, column by column.
+  const unclaimed = [...strays];
+  const placeholders = terminalTabs().map(({ length }) => unclaimed.splice(0, length));
+  if (grid) await applyGrid(grid);
+  for (const [column, terminals] of editors.entries()) {
+    const location = { viewColumn: column + 1, preserveFocus: true };
+    for (const [at, terminal] of terminals.entries()) {
+      const count = terminalTabs().flat().length;
+      const placeholder = placeholders[column]?.[at];
+      // A new tab opens beside the front one, and so takes the stray's place among the files.
+      if (placeholder) {
+        placeholder.show(true);
+        // Each stray before it has its successor beside it by now.
+        await until(() => terminalTabs()[column]?.[2 * at]?.isActive);
+      }
+      open(terminal, { location });
+      await until(() => terminalTabs().flat().length > count);
+    }
+    const file = files[column];
+    if (file && terminals.length > 0 && !terminals.some((terminal) => fronts.includes(terminal)))
+      await vscode.commands.executeCommand('vscode.open', file, location);
+  }
+}
+
+async function until(holds: () => boolean | undefined): Promise<void> {
+  const deadline = Date.now() + EDITOR_TAB_MS;
+  while (!holds() && Date.now() < deadline) await delay(POLL_MS);
+}

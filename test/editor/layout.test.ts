@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { dragSash, readDesk, untilDesk, untilStored } from '../support/editor/desk';
+import { useEditor } from '../support/editor/editor';
+import { eventually } from '../support/editor/eventually';
+import { runSequence, useAsDefault } from '../support/editor/sequence';
+
+const hasEditorFocus = (window) => window.page.evaluate(() => !!document.activeElement.closest('.monaco-editor'));
+
+describe('The layout', function () {
+  const start = useEditor(this);
+
+  for (const seed of [1, 2]) {
+    it(`comes back after random sequence ${seed}`, async () => {
+      const editor = await start();
+      const window = await editor.open();
+      await useAsDefault(window);
+      await runSequence(editor, window, seed);
+    });
+  }
+
+  it('L8: comes back from a reboot with shells and looks, and from a save; a deleted terminal leaves nothing', async () => {
+    const editor = await start();
+    const folder = editor.folder('project', { 'notes.txt': 'notes' });
+    const window = await editor.open();
+    const open = (command) => window.opening(() => window.command(`holdfast.${command}`));
+    await open('newTerminalInEditor');
+    await window.command('vscode.open', await window.run(({ vscode }, path) => vscode.Uri.file(path).toString(), `${folder}/notes.txt`));
+    await open('newTerminal');
+    await open('splitTerminal');
+    await window.enter('echo old-$((1+1))');
+    await window.untilText(/^old-2$/m);
+    await dragSash(window, 0, -200);
+    await untilStored(editor, window);
+    const desk = await readDesk(editor, window);
+    const [, left, right] = await editor.terminals();
+    await editor.cli('set', left.id, '--icon', 'rocket', '--color', 'red');
+    await editor.cli('save', 'desk');
+
+    await window.enter('exit');
+    await eventually(async () => assert.equal((await window.tabs()).length, 2));
+    await editor.reboot();
+    await untilDesk(editor, window, desk);
+    await window.untilTabs(/Saved.*\n\$$/, /old-2[^]*Saved.*\n\$$/, /Saved.*\n\$$/);
+    assert.ok(await hasEditorFocus(window));
+    await window.page.locator('.tabs-list .codicon-rocket').waitFor();
+    await eventually(async () =>
+      assert.ok(await window.run(({ vscode }) => vscode.window.terminals.every((view) => view.shellIntegration))),
+    );
+
+    await window.command('workbench.action.terminal.unsplit');
+    await editor.cli('restore', 'desk');
+    await untilDesk(editor, window, desk);
+
+    await editor.cli('delete', right.id, '--yes');
+    await eventually(async () => assert.ok(!(await window.storage()).includes(right.id)));
+  });
+});
