@@ -52,7 +52,7 @@ export class Arrivals implements vscode.Disposable {
   /** Whether VS Code has opened at least so many tabs, and nothing but strays. */
   async areAllStrays(least: number): Promise<boolean> {
     const views = this.unknownViews();
-    if (views.length < least || this.quietFor < BURST_MS || this.tabs.all.length > 0) return false;
+    if (views.length < least || this.quietFor < BURST_MS) return false;
     return (await Promise.all(views.map((view) => this.held.has(view) || isStrayShell(view, 0)))).every(
       Boolean,
     );

@@ -22,7 +22,7 @@ export interface PanelChange {
   /** The panel's area before the change. */
   area: number;
   newcomers: Newcomer[];
-  active?: string;
+  wasActive?: string;
 }
 
 /** Groups keep their index, even when they are left empty. With no neighbour, the terminal starts a new one. */
@@ -32,7 +32,7 @@ function placed(groups: string[][], terminal: string, after?: string): string[][
   return others.map((group) => group.flatMap((other) => (other === after ? [other, terminal] : other)));
 }
 
-export function inferGroups({ groups, before, now, area, newcomers, active }: PanelChange): string[][] {
+export function inferGroups({ groups, before, now, area, newcomers, wasActive }: PanelChange): string[][] {
   const areaIn = (sizes: Sizes, group: string[]) => sum(group.map((terminal) => areaOf(sizes.get(terminal))));
   const misfits = (guess: string[][]) =>
     guess.map((group, at) => {
@@ -57,7 +57,15 @@ export function inferGroups({ groups, before, now, area, newcomers, active }: Pa
   const fits = (guess: string[][]) => misfits(guess).every((misfit) => misfit <= area * ROUNDING);
   const isSamePanel = [...now].every(([terminal, { rows }]) => rows === before.get(terminal)?.rows);
   if (fits(groups) || !isSamePanel) return groups;
-  const movers = [...now.keys()].sort((a, b) => Number(b === active) - Number(a === active));
-  const moves = combinations([movers, [undefined, ...lastPanes]]);
+  // Unsplit acts on the active terminal, and a tab is dropped onto it.
+  const others = [...now.keys()].filter((terminal) => terminal !== wasActive);
+  const active = wasActive && now.has(wasActive) ? [wasActive] : [];
+  const moves = [
+    ...combinations([[...active, ...others], [undefined]]),
+    ...combinations([
+      [...others, ...active],
+      [...active, ...lastPanes],
+    ]),
+  ];
   return moves.map(([mover = '', after]) => placed(groups, mover, after)).find(fits) ?? groups;
 }

@@ -7,13 +7,16 @@ import { applyGrid, editorColumns, terminalTabs } from './editor-area';
 
 /** An editor tab that has not appeared by then will be out of order at worst. */
 const EDITOR_TAB_MS = 3000;
+const START_MS = 10_000;
 const POLL_MS = 10;
 
 export type OpenAt = (terminal: string, place: Place) => vscode.Terminal;
 
 export interface Site {
-  /** Tabs that VS Code has started in place of those that it lost, the oldest first. They are closed. */
+  /** Tabs that VS Code has started in place of those that it lost. They are closed. */
   strays: vscode.Terminal[];
+  /** The views of the editor area's terminal tabs, in order, where all of them are strays. */
+  placeholders: vscode.Terminal[];
   /** Whether the panel may be revealed. */
   showsPanel: boolean;
 }
@@ -22,7 +25,7 @@ export interface Site {
 export async function rebuild(
   arrangement: Arrangement,
   open: OpenAt,
-  { strays, showsPanel }: Site,
+  { strays, placeholders, showsPanel }: Site,
 ): Promise<void> {
   const views = new Map<string | undefined, vscode.Terminal>();
   const openAt: OpenAt = (terminal, place) => {
@@ -35,12 +38,13 @@ export async function rebuild(
 
   openPanel(arrangement, openAt);
   if (showsPanel) reveal(shown);
-  if (editors.flat().length > 0) await openEditors(arrangement, openAt, strays);
+  if (editors.flat().length > 0) await openEditors(arrangement, openAt, placeholders);
+
+  // The panel closes with its last terminal, and each split makes itself active, so the rest waits for them all.
+  await Promise.race([Promise.all([...views.values()].map(({ processId }) => processId)), delay(START_MS)]);
   fronts.forEach(reveal);
+  if (showsPanel) reveal(shown);
   if (fronts.includes(active ?? '')) reveal(active);
-  else if (showsPanel) reveal(shown);
-  // The panel closes with its last terminal, so the strays go only once another has started.
-  await Promise.race([[...views.values()][0]?.processId, delay(EDITOR_TAB_MS)]);
   for (const stray of strays) stray.dispose();
 }
 

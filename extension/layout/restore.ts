@@ -57,7 +57,7 @@ export class Restore implements vscode.Disposable {
   }
 
   private async atStart(): Promise<void> {
-    const { tabs, store, tracker, arrivals } = this.parts;
+    const { store, tracker, arrivals } = this.parts;
     try {
       const started = Date.now();
       let records = await this.records();
@@ -68,15 +68,21 @@ export class Restore implements vscode.Disposable {
       const missing = this.missingAmong(records);
       const known = only(store.earlier.arrangement, (terminal) => missing.includes(terminal));
       const lostTabs = terminalsIn(known).length > 0;
-      const editorLostAll = lostTabs && !tabs.all.some(({ origin }) => origin === 'returned');
+      const editorLostAll = lostTabs && !this.hasReturned(known.panel.length > 0 ? 'panel' : 'anywhere');
       const strays = missing.length > 0 ? await arrivals.strays({ ordinaryToo: editorLostAll }) : [];
       const restored = await this.takeRestored(records);
       const wanted = joined(known, unsplit(missing.filter((id) => !store.remembered(id))));
       // VS Code starts a terminal in the panel only if that is visible.
-      const showsPanel = strays.length > terminalTabs().flat().length;
+      const editorStrays = this.countEditorStrays();
+      const showsPanel = strays.length > editorStrays;
+      const placeholders = editorStrays === terminalTabs().flat().length ? strays.slice(0, editorStrays) : [];
       arrivals.close({ dismissesLate: editorLostAll, strays });
       const all = restored ? joined(wanted, restored) : wanted;
-      await this.reopen(all, records, restored ? 'rearranged' : 'reopened', { strays, showsPanel });
+      await this.reopen(all, records, restored ? 'rearranged' : 'reopened', {
+        strays,
+        placeholders,
+        showsPanel,
+      });
       log.info(`Reopening ${missing.length} terminals in place of ${strays.length} stray shells.`);
       tracker.forgetAbsent((id) => terminalsIn(all).includes(id) || !!records.get(id)?.ending?.provisional);
     } finally {
@@ -98,10 +104,24 @@ export class Restore implements vscode.Disposable {
     const missing = this.missingAmong(records);
     if (missing.length === 0) return true;
     if (missing.some((id) => records.get(id)?.tabs.length) || arrivals.awaitsSurvivor(missing)) return false;
-    const editorTabs = terminalTabs().flat().length;
+
     const inPanel = store.earlier.arrangement.panel.flat().some(({ terminal }) => missing.includes(terminal));
+    if (arrivals.quietFor > QUIET_MS) return true;
     // A new terminal in the panel means that VS Code had none to bring back.
-    return arrivals.quietFor > QUIET_MS || (await arrivals.areAllStrays(inPanel ? editorTabs + 1 : 1));
+    return !this.hasReturned('panel') && arrivals.areAllStrays(inPanel ? this.countEditorStrays() + 1 : 1);
+  }
+
+  /** An editor tab keeps its nonce even through a crash, so its return says nothing of the panel. */
+  private hasReturned(where: 'panel' | 'anywhere'): boolean {
+    const { tabs, store } = this.parts;
+    const ignored = where === 'panel' ? store.earlier.arrangement.editors.flat() : [];
+    return tabs.all.some(({ origin, terminal }) => origin === 'returned' && !ignored.includes(terminal));
+  }
+
+  private countEditorStrays(): number {
+    const { tabs, store } = this.parts;
+    const returned = store.earlier.arrangement.editors.flat().filter((terminal) => tabs.showing(terminal));
+    return Math.max(0, terminalTabs().flat().length - returned.length);
   }
 
   /** The oldest first. */
@@ -152,6 +172,7 @@ export class Restore implements vscode.Disposable {
       if (restored)
         await this.reopen(restored, machines.local.mirror.terminals, 'rearranged', {
           strays: [],
+          placeholders: [],
           showsPanel: true,
         });
       else store.save(tracker.arrangement);

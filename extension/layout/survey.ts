@@ -95,7 +95,14 @@ function surveyPanel(
   const shownArea = areas[groups.findIndex((group) => group.includes(last.arrangement.shown ?? ''))];
   const area = shownArea || Math.max(0, ...areas) || peakArea;
   const shares = new Map(last.arrangement.panel.flat().map(({ terminal, share }) => [terminal, share]));
-  return inferGroups({ groups, before: last.sizes, now: sizes, area, newcomers, active: shown })
+  return inferGroups({
+    groups,
+    before: last.sizes,
+    now: sizes,
+    area,
+    newcomers,
+    wasActive: last.arrangement.shown,
+  })
     .map((group, at) => {
       const staying = group.filter((terminal) => !inEditors.includes(terminal));
       const panes = staying.map((terminal) => ({

@@ -4,6 +4,7 @@ import type { Size } from '../../ptyhost/protocol/terminal';
 import { log } from '../report';
 import type { Reports } from '../tabs/reports';
 import type { Tab, Tabs } from '../tabs/tabs';
+import { runsLauncher } from '../tabs/views';
 import { type Arrangement, joined, only, renamed, terminalsIn } from './arrangement';
 import { readGrid } from './editor-area';
 import { areaOf, isPlaceholder } from './geometry';
@@ -14,8 +15,8 @@ import { Widths } from './widths';
 const BURST_MS = 150;
 /** On a busy machine a viewer reports late, so a survey can be redone for this long. */
 const REVISABLE_MS = 1500;
-/** A new tab has shrunk its neighbours before its viewer tells its own size. An ordinary tab never does. */
-const ARRIVAL_MS = 1000;
+/** A new tab has shrunk its neighbours before its viewer tells its own size. One that has not by then is ordinary. */
+const ARRIVAL_MS = 15_000;
 
 /** Follows where the user puts the window's tabs. */
 export class Tracker implements vscode.Disposable {
@@ -29,7 +30,7 @@ export class Tracker implements vscode.Disposable {
   private readonly terminals = new WeakMap<vscode.Terminal, string>();
   /** Terminals whose tab has gone without the user's doing, or is on its way. */
   private readonly absent: Set<string>;
-  private openedAt = 0;
+  private readonly openedAt = new WeakMap<vscode.Terminal, number>();
   private peakArea = 0;
   /** Nothing is surveyed until the restore has finished. */
   private pauses = 1;
@@ -88,7 +89,7 @@ export class Tracker implements vscode.Disposable {
 
   private opened(view: vscode.Terminal): void {
     this.parents.set(view, vscode.window.activeTerminal);
-    this.openedAt = Date.now();
+    if (runsLauncher(view)) this.openedAt.set(view, Date.now());
     this.touch(view);
   }
 
@@ -161,10 +162,9 @@ export class Tracker implements vscode.Disposable {
       if (report) sizes.set(tab.terminal, report);
     }
     const views = vscode.window.terminals.filter(({ exitStatus }) => !exitStatus);
-    const newest = views.at(-1);
-    if (newest && !tabs.of(newest) && Date.now() - this.openedAt < ARRIVAL_MS) return this.schedule();
-    // A report follows, or the tab's close.
-    if (tabs.all.some((tab) => this.reports.isAwaited(tab))) return this.schedule();
+    const isArriving = (view: vscode.Terminal) => Date.now() - (this.openedAt.get(view) ?? 0) < ARRIVAL_MS;
+    for (const tab of tabs.all) if (sizes.has(tab.terminal)) this.openedAt.delete(tab.view);
+    if (views.some(isArriving)) return this.schedule();
 
     const isKept = (terminal: string) => this.absent.has(terminal) || tabs.showing(terminal) !== undefined;
     const next = survey(this.settled, {

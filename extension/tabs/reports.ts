@@ -13,8 +13,6 @@ import { log } from '../report';
 import type { Tab, Tabs } from './tabs';
 
 const ERRAND_POLL_MS = 30;
-/** A tab that has not reported by then has fallen back to a plain shell. */
-const START_MS = 10_000;
 
 export const isAlive = (pid: number) => unless(['ESRCH', 'EPERM'], () => process.kill(pid, 0)) === true;
 
@@ -22,14 +20,13 @@ export const isAlive = (pid: number) => unless(['ESRCH', 'EPERM'], () => process
 export class Reports implements vscode.Disposable {
   private readonly reported = new vscode.EventEmitter<{ tab: Tab; report: TabReport }>();
   private readonly subscriptions: vscode.Disposable[] = [this.reported];
-  private readonly addedAt = new WeakMap<Tab, number>();
+
   readonly onDidReport = this.reported.event;
 
   constructor(
     private readonly folder: StateFolder,
     private readonly tabs: Tabs,
   ) {
-    this.subscriptions.push(tabs.onDidAdd((tab) => this.addedAt.set(tab, Date.now())));
     const directory = tabsFolder(folder);
     for (const name of readdirSync(directory))
       if (!isAlive(Number.parseInt(name, 10) || process.pid)) rmSync(join(directory, name), { force: true });
@@ -46,11 +43,6 @@ export class Reports implements vscode.Disposable {
   of({ pid, terminal }: Tab): TabReport | undefined {
     const report = this.read(pid);
     return report?.terminal === terminal ? report : undefined;
-  }
-
-  /** Whether the tab's viewer is still starting. */
-  isAwaited(tab: Tab): boolean {
-    return !this.of(tab) && Date.now() - (this.addedAt.get(tab) ?? 0) < START_MS && isAlive(tab.pid);
   }
 
   /** Of the live viewers of every window. */

@@ -24,3 +24,12 @@ export function isEditorsOwn({ creationOptions: options }: vscode.Terminal): boo
   );
   return listsAll && !(options as vscode.TerminalOptions).hideFromUser;
 }
+
+/** Whether a tab that has just opened is likely to become Holdfast's. Tasks and tools name theirs in advance. */
+export function runsLauncher(view: vscode.Terminal): boolean {
+  const { env, name, shellPath = vscode.env.shell } = view.creationOptions as vscode.TerminalOptions;
+  return (
+    Boolean(env?.HOLDFAST_TAB_TERMINAL) ||
+    (isEditorsOwn(view) && !name && shellPath.includes('/tab-launcher/'))
+  );
+}

@@ -4,7 +4,8 @@ import { useEditor } from '../support/editor/editor';
 import { eventually } from '../support/editor/eventually';
 import { runSequence, useAsDefault } from '../support/editor/sequence';
 
-const hasEditorFocus = (window) => window.page.evaluate(() => !!document.activeElement.closest('.monaco-editor'));
+const hasEditorFocus = (window) =>
+  window.page.evaluate(() => !!document.activeElement.closest('.monaco-editor'));
 
 describe('The layout', function () {
   const start = useEditor(this);
@@ -24,7 +25,10 @@ describe('The layout', function () {
     const window = await editor.open();
     const open = (command) => window.opening(() => window.command(`holdfast.${command}`));
     await open('newTerminalInEditor');
-    await window.command('vscode.open', await window.run(({ vscode }, path) => vscode.Uri.file(path).toString(), `${folder}/notes.txt`));
+    await window.run(
+      async ({ vscode }, path) => void (await vscode.window.showTextDocument(vscode.Uri.file(path))),
+      `${folder}/notes.txt`,
+    );
     await open('newTerminal');
     await open('splitTerminal');
     await window.enter('echo old-$((1+1))');
@@ -40,11 +44,13 @@ describe('The layout', function () {
     await eventually(async () => assert.equal((await window.tabs()).length, 2));
     await editor.reboot();
     await untilDesk(editor, window, desk);
-    await window.untilTabs(/Saved.*\n\$$/, /old-2[^]*Saved.*\n\$$/, /Saved.*\n\$$/);
+    await window.untilTabs(/Saved.*\n\$$/, /old-2[\s\S]*Saved.*\n\$$/, /Saved.*\n\$$/);
     assert.ok(await hasEditorFocus(window));
     await window.page.locator('.tabs-list .codicon-rocket').waitFor();
     await eventually(async () =>
-      assert.ok(await window.run(({ vscode }) => vscode.window.terminals.every((view) => view.shellIntegration))),
+      assert.ok(
+        await window.run(({ vscode }) => vscode.window.terminals.every((view) => view.shellIntegration)),
+      ),
     );
 
     await window.command('workbench.action.terminal.unsplit');

@@ -6,7 +6,10 @@ import { runSequence, useAsDefault } from '../support/editor/sequence';
 import { Server } from '../support/editor/server';
 
 async function main() {
-  const { values, positionals } = parseArgs({ allowPositionals: true, options: { 'drag-tabs': { type: 'boolean' } } });
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { 'drag-tabs': { type: 'boolean' } },
+  });
   const [count = 30, first = 1] = positionals.map(Number);
   const browser = await launchBrowser();
   let exact = 0;

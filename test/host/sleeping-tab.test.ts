@@ -15,7 +15,9 @@ const CLICK = '\x1b[<0;10;10M';
 /** A tab's viewer, started as the launcher starts it. */
 function openTab(box, terminal, more = {}) {
   const order = JSON.stringify({ root: box.folder.root, terminal, ...more });
-  return box.tty([process.execPath, join(RUNTIME, 'tab.js'), order, '/bin/bash'], { env: { FROM_TAB: 'yes' } });
+  return box.tty([process.execPath, join(RUNTIME, 'tab.js'), order, '/bin/bash'], {
+    env: { FROM_TAB: 'yes' },
+  });
 }
 
 const reportOf = (box, tab) => new TabFile(box.folder, tab.pid, 'report').read();
@@ -41,7 +43,7 @@ describe('the tab of a sleeping terminal', () => {
       await box.cli(['save']);
       await box.reboot();
       const tab = openTab(box, id);
-      await tab.shows(/old-2[^]*Saved .*restart or crash ──\n\$$/);
+      await tab.shows(/old-2[\s\S]*Saved .*restart or crash ──\n\$$/);
       tab.type('echo tab=$FROM_TAB\r');
       await tab.shows(/tab=yes/);
 
@@ -51,7 +53,7 @@ describe('the tab of a sleeping terminal', () => {
       const next = openTab(box, id);
       await next.shows(/put to sleep ──\n\$$/);
       for (const { pid } of (await box.status()).keepers) signal(pid, 'SIGKILL');
-      await next.shows(/put to sleep[^]*restart or crash ──\n\$$/);
+      await next.shows(/put to sleep[\s\S]*restart or crash ──\n\$$/);
       next.type('exit 3\r');
       assert.equal(await next.exited, 3);
     }),
@@ -96,7 +98,7 @@ describe('the tab of a sleeping terminal', () => {
   );
 
   it(
-    "resumes an agent when the countdown ends, whatever is clicked or another extension sends",
+    'resumes an agent when the countdown ends, whatever is clicked or another extension sends',
     withFake(async (box) => {
       const { id, conversation } = await lostAgent(box);
       const tab = openTab(box, id);
@@ -136,7 +138,10 @@ describe('the tab of a sleeping terminal', () => {
     'waits for Enter when agents are not to resume, and for a yes before it gives bypass flags back',
     withFake(async (box) => {
       const { id, conversation } = await lostAgent(box, 'fake --yolo');
-      for (const [answer, flag] of [['y', '--yolo'], ['\r', '--ask']]) {
+      for (const [answer, flag] of [
+        ['y', '--yolo'],
+        ['\r', '--ask'],
+      ]) {
         const tab = openTab(box, id, { resumesAgents: false });
         await tab.shows(/Enter resumes Fake/);
         tab.type('\r');

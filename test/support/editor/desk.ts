@@ -14,20 +14,41 @@ export async function readDesk({ server }: Editor, window: EditorWindow) {
     const service = globalThis.terminalService;
     const columns = service._editorGroupsService.getGroups(2);
     return {
-      tabs: service.instances.map(({ instanceId, processId, title, cols }) => ({ instanceId, processId, title, cols })),
-      panel: service._terminalGroupService.groups.map((group) => group.terminalInstances.map((each) => each.instanceId)),
-      editors: columns.map(({ editors }) => editors.map((each) => each.terminalInstance?.instanceId ?? each.getName())),
-      fronts: columns.map(({ activeEditor }) => activeEditor?.terminalInstance?.instanceId ?? activeEditor?.getName()),
+      tabs: service.instances.map(({ instanceId, processId, title, cols }) => ({
+        instanceId,
+        processId,
+        title,
+        cols,
+      })),
+      panel: service._terminalGroupService.groups.map((group) =>
+        group.terminalInstances.map((each) => each.instanceId),
+      ),
+      editors: columns.map(({ editors }) =>
+        editors.map((each) => each.terminalInstance?.instanceId ?? each.getName()),
+      ),
+      fronts: columns.map(
+        ({ activeEditor }) => activeEditor?.terminalInstance?.instanceId ?? activeEditor?.getName(),
+      ),
       shown: service._terminalGroupService.activeInstance?.instanceId,
     };
   });
   const tab = (instance) => desk.tabs.find(({ instanceId }) => instanceId === instance);
-  const report = (instance) => new TabFile(stateFolder(server.environment), tab(instance).processId, 'report').read();
-  const name = (instance) => (tab(instance) ? `${report(instance)?.terminal} ${tab(instance).title}` : instance);
+  const report = (instance) =>
+    new TabFile(stateFolder(server.environment), tab(instance).processId, 'report').read();
+  const name = (instance) =>
+    tab(instance) ? `${report(instance)?.terminal} ${tab(instance).title}` : instance;
   const each = (groups, read) => groups.map((group) => group.map(read));
   return {
-    places: { panel: each(desk.panel, name), editors: each(desk.editors, name), fronts: desk.fronts.map(name), shown: name(desk.shown) },
-    widths: { panel: each(desk.panel, (instance) => tab(instance).cols), editors: desk.fronts.map((instance) => tab(instance)?.cols ?? 0) },
+    places: {
+      panel: each(desk.panel, name),
+      editors: each(desk.editors, name),
+      fronts: desk.fronts.map(name),
+      shown: name(desk.shown),
+    },
+    widths: {
+      panel: each(desk.panel, (instance) => tab(instance).cols),
+      editors: desk.fronts.map((instance) => tab(instance)?.cols ?? 0),
+    },
   };
 }
 
@@ -49,7 +70,10 @@ export async function untilDesk(editor: Editor, window: EditorWindow, { places, 
   });
   for (const [at, wanted] of widths.panel.entries()) {
     if (wanted.length === 1) continue;
-    await window.page.evaluate((at) => globalThis.terminalService._terminalGroupService.setActiveGroupByIndex(at), at);
+    await window.page.evaluate(
+      (at) => globalThis.terminalService._terminalGroupService.setActiveGroupByIndex(at),
+      at,
+    );
     await untilWidths((desk) => assertNear(desk.widths.panel[at], wanted));
   }
 }
@@ -69,7 +93,8 @@ export async function untilStored(editor: Editor, window: EditorWindow, timeoutM
   await eventually(async () => {
     const { places, widths } = await readDesk(editor, window);
     const { panel, editors, shown } = JSON.parse(await window.storage()).layout.arrangement;
-    const ids = (groups) => groups.map((group) => group.flatMap((name) => /^[0-9a-f]{10}(?= )/.exec(name) ?? []));
+    const ids = (groups) =>
+      groups.map((group) => group.flatMap((name) => /^[0-9a-f]{10}(?= )/.exec(name) ?? []));
     assert.deepEqual(
       [panel.map((panes) => panes.map(({ terminal }) => terminal)), editors, shown],
       [ids(places.panel), ids(places.editors), places.shown?.slice(0, 10)],
@@ -77,7 +102,10 @@ export async function untilStored(editor: Editor, window: EditorWindow, timeoutM
     for (const [at, columns] of widths.panel.entries()) {
       const total = columns.reduce((sum, each) => sum + each);
       for (const [pane, { share }] of panel[at].entries())
-        assert.ok(Math.abs(share - columns[pane] / total) < 0.04, `The share ${share} is not ${columns[pane]} of ${total}.`);
+        assert.ok(
+          Math.abs(share - columns[pane] / total) < 0.04,
+          `The share ${share} is not ${columns[pane]} of ${total}.`,
+        );
     }
   }, timeoutMs);
 }

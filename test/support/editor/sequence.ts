@@ -13,11 +13,18 @@ const FOLLOW_MS = 6000;
 
 export async function useAsDefault(window: EditorWindow): Promise<void> {
   await window.command('holdfast.useAsDefault');
-  await eventually(async () => assert.match(await window.run(({ vscode }) => vscode.env.shell), /tab-launcher/));
+  await eventually(async () =>
+    assert.match(await window.run(({ vscode }) => vscode.env.shell), /tab-launcher/),
+  );
 }
 
 /** What can be done to the active terminal now. More entries make an action likelier. */
-async function possibleActions(editor: Editor, window: EditorWindow, below: (limit: number) => number, dragsTabs: boolean) {
+async function possibleActions(
+  editor: Editor,
+  window: EditorWindow,
+  below: (limit: number) => number,
+  dragsTabs: boolean,
+) {
   const tabs = await window.tabs();
   const active = tabs.find((tab) => tab.active);
   const inPanel = tabs.filter(({ place }) => place === 'panel');
@@ -30,7 +37,10 @@ async function possibleActions(editor: Editor, window: EditorWindow, below: (lim
     drag: [panes > 1 ? 4 : 0, () => dragSash(window, below(panes - 1), below(300) - 150)],
     unsplit: [panes > 1 ? 1 : 0, () => run('unsplit')],
     'move to editor': [panes > 0 && inPanel.length > 1 ? 2 : 0, () => run('moveToEditor')],
-    'move right': [active?.place === 'editor' ? 2 : 0, () => window.command('workbench.action.moveEditorToRightGroup')],
+    'move right': [
+      active?.place === 'editor' ? 2 : 0,
+      () => window.command('workbench.action.moveEditorToRightGroup'),
+    ],
     close: [panes > 0 && inPanel.length > 1 ? 1 : 0, () => run('kill')],
     select: [tabs.length > 1 ? 2 : 0, () => window.focus(below(tabs.length))],
     'drag tab': [
@@ -42,7 +52,9 @@ async function possibleActions(editor: Editor, window: EditorWindow, below: (lim
       async () => {
         const name = `name ${below(1000)} "$HOME" 🙂`;
         await run('renameWithArg', { name });
-        await eventually(async () => assert.ok((await editor.terminals()).some((each) => each.name === name)));
+        await eventually(async () =>
+          assert.ok((await editor.terminals()).some((each) => each.name === name)),
+        );
       },
     ],
   } as const;
@@ -50,7 +62,12 @@ async function possibleActions(editor: Editor, window: EditorWindow, below: (lim
 }
 
 /** Needs Holdfast as the default terminal. Odd seeds end in a crash, even ones in a reboot. */
-export async function runSequence(editor: Editor, window: EditorWindow, seed: number, { dragsTabs = false } = {}): Promise<void> {
+export async function runSequence(
+  editor: Editor,
+  window: EditorWindow,
+  seed: number,
+  { dragsTabs = false } = {},
+): Promise<void> {
   const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: ACTIONS * 3 });
   const below = (limit: number) => numbers.pop() % limit;
   const done: string[] = [];

@@ -126,7 +126,9 @@ export class EditorWindow {
 
   /** What Holdfast has in the workspace's storage. */
   storage(): Promise<string> {
-    return this.page.evaluate(() => globalThis.terminalService._primaryBackend._storageService.get('holdfast.holdfast', 1, ''));
+    return this.page.evaluate(() =>
+      globalThis.terminalService._primaryBackend._storageService.get('holdfast.holdfast', 1, ''),
+    );
   }
 
   /** Waits until the tabs' texts match these, in order, and there are no others. */
