@@ -20,6 +20,7 @@ const START_MS = 3000;
 export class Arrivals implements vscode.Disposable {
   private lastAt = Date.now();
   private isClosed = false;
+  private reviving = 0;
   /** Launchers that match no terminal, with what tells them whether to leave. */
   private readonly held = new Map<vscode.Terminal, (leaves: boolean) => void>();
   private readonly dismissed = new WeakSet<vscode.Terminal>();
@@ -35,7 +36,13 @@ export class Arrivals implements vscode.Disposable {
   }
 
   get quietFor(): number {
-    return Date.now() - this.lastAt;
+    return this.reviving > 0 ? 0 : Date.now() - this.lastAt;
+  }
+
+  /** A tab that VS Code has revived is still arriving until it has been admitted. */
+  async whileReviving<T>(decision: Promise<T>): Promise<T> {
+    this.reviving++;
+    return decision.finally(() => setImmediate(() => this.reviving--));
   }
 
   /** For a launcher that matches no terminal. Waits until it is known whether it stands for a tab that was lost. */

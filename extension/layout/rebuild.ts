@@ -19,14 +19,13 @@ export interface Site {
   placeholders: vscode.Terminal[];
   /** Whether the panel may be revealed. */
   showsPanel: boolean;
+  /** The window has only just opened, so the focus is in the active editor column. */
+  isStarting: boolean;
 }
 
 /** Opens a tab for each terminal of the arrangement, in its place. Takes no focus. */
-export async function rebuild(
-  arrangement: Arrangement,
-  open: OpenAt,
-  { strays, placeholders, showsPanel }: Site,
-): Promise<void> {
+export async function rebuild(arrangement: Arrangement, open: OpenAt, site: Site): Promise<void> {
+  const { strays, showsPanel } = site;
   const views = new Map<string | undefined, vscode.Terminal>();
   const openAt: OpenAt = (terminal, place) => {
     const view = open(terminal, place);
@@ -38,7 +37,7 @@ export async function rebuild(
 
   openPanel(arrangement, openAt);
   if (showsPanel) reveal(shown);
-  if (editors.flat().length > 0) await openEditors(arrangement, openAt, placeholders);
+  if (editors.flat().length > 0) await openEditors(arrangement, openAt, site);
 
   // The panel closes with its last terminal, and each split makes itself active, so the rest waits for them all.
   await Promise.race([Promise.all([...views.values()].map(({ processId }) => processId)), delay(START_MS)]);
@@ -63,12 +62,12 @@ function openPanel({ panel }: Arrangement, open: OpenAt): void {
   }
 }
 
-async function openEditors({ editors, grid, fronts }: Arrangement, open: OpenAt, strays: vscode.Terminal[]) {
+async function openEditors({ editors, grid, fronts }: Arrangement, open: OpenAt, site: Site) {
   const files = editorColumns().map(
     ({ activeTab }) => (activeTab?.input as { uri?: vscode.Uri } | undefined)?.uri,
   );
-  // VS Code makes its editor tabs first, column by column.
-  const unclaimed = [...strays];
+  const focused = site.isStarting ? vscode.window.tabGroups.activeTabGroup.viewColumn : undefined;
+  const unclaimed = [...site.placeholders];
   const placeholders = terminalTabs().map(({ length }) => unclaimed.splice(0, length));
   if (grid) await applyGrid(grid);
   for (const [column, terminals] of editors.entries()) {
@@ -85,9 +84,13 @@ async function openEditors({ editors, grid, fronts }: Arrangement, open: OpenAt,
       open(terminal, { location });
       await until(() => terminalTabs().flat().length > count);
     }
+    // No API opens a terminal behind a file, so the file is uncovered again, with the focus that it had.
     const file = files[column];
     if (file && terminals.length > 0 && !terminals.some((terminal) => fronts.includes(terminal)))
-      await vscode.commands.executeCommand('vscode.open', file, location);
+      await vscode.commands.executeCommand('vscode.open', file, {
+        ...location,
+        preserveFocus: focused !== column + 1,
+      });
   }
 }
 

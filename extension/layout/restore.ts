@@ -74,13 +74,14 @@ export class Restore implements vscode.Disposable {
       const wanted = joined(known, unsplit(missing.filter((id) => !store.remembered(id))));
       // VS Code starts a terminal in the panel only if that is visible.
       const editorStrays = this.countEditorStrays();
-      const showsPanel = strays.length > editorStrays;
+      const showsPanel = strays.length > editorStrays || Boolean(restored?.panel.length);
       const placeholders = editorStrays === terminalTabs().flat().length ? strays.slice(0, editorStrays) : [];
       arrivals.close({ dismissesLate: editorLostAll, strays });
       const all = restored ? joined(wanted, restored) : wanted;
       await this.reopen(all, records, restored ? 'rearranged' : 'reopened', {
         strays,
         placeholders,
+        isStarting: true,
         showsPanel,
       });
       log.info(`Reopening ${missing.length} terminals in place of ${strays.length} stray shells.`);
@@ -174,6 +175,7 @@ export class Restore implements vscode.Disposable {
           strays: [],
           placeholders: [],
           showsPanel: true,
+          isStarting: false,
         });
       else store.save(tracker.arrangement);
     };

@@ -60,7 +60,10 @@ export class LayoutStore {
   /** The layout that `holdfast restore` has left for this workspace. The host hands it over once. */
   async takeRestored(): Promise<Arrangement | undefined> {
     await this.machines.local.mirror.refresh();
-    const layout = await this.session?.request('layout/takeRestored', { workspace: this.workspace.key });
+    // Should the host die just now, the next one is asked again.
+    const layout = await this.session
+      ?.request('layout/takeRestored', { workspace: this.workspace.key })
+      .catch(() => null);
     const numbered = layout?.arrangement as unknown as (Arrangement<number> & { format: number }) | undefined;
     if (!layout || numbered?.format !== FORMAT) return undefined;
     this.shared = undefined;

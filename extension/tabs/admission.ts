@@ -48,6 +48,7 @@ export class Admission {
     if (plan) return plan;
 
     const earlier = this.store.earlier.tabs.find((each) => nonce && each.nonce === nonce);
+    if (earlier && (await this.lacksLook(earlier)) && (await this.arrivals.isStray(view))) return 'leave';
     if (earlier) return this.revive(earlier);
     if (terminal) return this.revive(this.store.remembered(terminal) ?? { terminal, nonce });
 
@@ -64,10 +65,23 @@ export class Admission {
     return fresh();
   }
 
+  /**
+   * After a crash, an editor tab comes back with its nonce, but without name, icon and colour. Only a new tab can
+   * be given those, and the others are replaced with it so that they stay in order.
+   */
+  private async lacksLook({ terminal }: RememberedTab): Promise<boolean> {
+    const editors = this.store.earlier.arrangement.editors.flat();
+    if (!editors.includes(terminal)) return false;
+    const records = await this.arrivals.whileReviving(Promise.all(editors.map((id) => this.host.find(id))));
+    return records.some(
+      (record) => record && isOpen(record) && (record.named || record.icon || record.color),
+    );
+  }
+
   private async revive({ terminal, ssh, readOnly }: RememberedTab): Promise<Decision> {
     const plan: Plan = { terminal, ssh, readOnly, origin: 'returned' };
     if (ssh) return plan;
-    const record = await this.host.find(terminal);
+    const record = await this.arrivals.whileReviving(this.host.find(terminal));
     return record && isOpen(record) ? plan : 'leave';
   }
 }

@@ -4,8 +4,8 @@ import { useEditor } from '../support/editor/editor';
 import { eventually } from '../support/editor/eventually';
 import { runSequence, useAsDefault } from '../support/editor/sequence';
 
-const hasEditorFocus = (window) =>
-  window.page.evaluate(() => !!document.activeElement.closest('.monaco-editor'));
+const focusedPart = (window) =>
+  window.page.evaluate(() => document.activeElement.closest('.monaco-editor, .xterm, .part, body').className);
 
 describe('The layout', function () {
   const start = useEditor(this);
@@ -21,8 +21,11 @@ describe('The layout', function () {
 
   it('L8: comes back from a reboot with shells and looks, and from a save; a deleted terminal leaves nothing', async () => {
     const editor = await start();
-    const folder = editor.folder('project', { 'notes.txt': 'notes' });
-    const window = await editor.open();
+    const folder = editor.folder('project', {
+      'notes.txt': 'notes',
+      'both.code-workspace': JSON.stringify({ folders: [{ path: '.' }, { path: editor.folder('other') }] }),
+    });
+    const window = await editor.open(`${folder}/both.code-workspace`);
     const open = (command) => window.opening(() => window.command(`holdfast.${command}`));
     await open('newTerminalInEditor');
     await window.run(
@@ -45,7 +48,7 @@ describe('The layout', function () {
     await editor.reboot();
     await untilDesk(editor, window, desk);
     await window.untilTabs(/Saved.*\n\$$/, /old-2[\s\S]*Saved.*\n\$$/, /Saved.*\n\$$/);
-    assert.ok(await hasEditorFocus(window));
+    await eventually(async () => assert.match(await focusedPart(window), /monaco-editor/));
     await window.page.locator('.tabs-list .codicon-rocket').waitFor();
     await eventually(async () =>
       assert.ok(
@@ -55,6 +58,10 @@ describe('The layout', function () {
 
     await window.command('workbench.action.terminal.unsplit');
     await editor.cli('restore', 'desk');
+    await untilDesk(editor, window, desk);
+    await window.command('workbench.action.terminal.unsplit');
+    await untilStored(editor, window);
+    await editor.crash(() => editor.cli('restore', 'desk'));
     await untilDesk(editor, window, desk);
 
     await editor.cli('delete', right.id, '--yes');

@@ -29,6 +29,7 @@ async function lostAgent(box, command) {
 }
 
 async function resumedWith(box, id) {
+  await until('it has woken', async () => (await box.info(id)).state === 'running');
   await whenAgent(box, id, 'idle');
   return startsOf(box, id).at(-1).args;
 }

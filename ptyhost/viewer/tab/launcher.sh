@@ -50,6 +50,8 @@ holdfast_ask() {
     IFS= read -r holdfast_runtime
     IFS= read -r holdfast_viewer
   } <"$holdfast_request.answer"
+  # Most answers have fewer lines, so the last read may fail.
+  [ -n "$holdfast_verb" ]
 }
 
 holdfast_ask || holdfast_verb=fail holdfast_detail='the extension is not running in this window.'

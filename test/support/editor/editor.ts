@@ -57,9 +57,11 @@ export class Editor {
     return path;
   }
 
-  /** Opens a window on a folder, or an empty one for null. */
+  /** Opens a window on a folder or a workspace file, or an empty one for null. */
   async open(folder: string | null = this.folder(), profile = this.profiles[0]): Promise<EditorWindow> {
-    const query = new URLSearchParams(folder ? { folder } : { ew: 'true' });
+    const query = new URLSearchParams(
+      folder ? { [folder.endsWith('.code-workspace') ? 'workspace' : 'folder']: folder } : { ew: 'true' },
+    );
     const url = `http://127.0.0.1:${this.server.port}/?${query}`;
     const window = new EditorWindow(
       await (profile ?? (await this.newBrowserProfile())).newPage(),
