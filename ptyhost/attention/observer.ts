@@ -1,7 +1,7 @@
 // Turns what a terminal prints and what it runs into events.
 import type { Happening, WatchEvent } from '../protocol/attention-messages';
 import type { AgentInfo, TerminalInfo } from '../protocol/terminal';
-import { unescapeMark } from '../terminals/marks';
+import { markIn } from '../terminals/marks';
 import type { Signal } from '../terminals/running/run';
 
 const MAX_TEXT_CHARACTERS = 200;
@@ -80,16 +80,15 @@ export class Observer {
       this.alertedAt = Date.now();
       this.report({ type: 'alert', at: this.alertedAt, text: alert });
     }
-    if (signal.kind !== 'osc' || (signal.code !== 633 && signal.code !== 133)) return;
-    const [mark, value] = signal.data.split(';');
-    if (mark === 'E') this.entered = shortened(unescapeMark(value ?? ''));
+    const { mark, value = '' } = markIn(signal) ?? {};
+    if (mark === 'E') this.entered = shortened(value);
     if (mark === 'C') {
       this.hasMarks = true;
       this.command = { text: this.entered ?? this.command?.text ?? null, since: Date.now() };
     }
     if (mark !== 'D') return;
     // Without a code, the mark follows an empty line.
-    if (/^\d{1,3}$/.test(value ?? '')) this.endCommand(Number(value));
+    if (/^\d{1,3}$/.test(value)) this.endCommand(Number(value));
     this.command = undefined;
     this.entered = null;
   }

@@ -1,4 +1,5 @@
 import { changePen, PLAIN } from './pen';
+import { SPACE } from './sequence';
 import {
   Background,
   backgroundAt,
@@ -19,7 +20,6 @@ export interface Seam {
   fill: number;
 }
 
-const SPACE = 0x20;
 const NO_MARKS: Mark[] = [];
 
 /**

@@ -1,4 +1,4 @@
-import { BEL, CR, CSI, ESC, LF, leavesCellsAlone, parseSequence, type Sequence } from './sequence';
+import { BEL, CR, CSI, ESC, LF, leavesCellsAlone, OSC, parseSequence, type Sequence } from './sequence';
 
 /** Output that ends on a sequence and character boundary. */
 export interface Run {
@@ -31,7 +31,6 @@ const MAX_CONTROL_BYTES = 1024;
 
 const CAN = 0x18;
 const SUB = 0x1a;
-const OSC = 0x5d;
 const BACKSLASH = 0x5c;
 /** UTF-8 spells the C1 controls as this byte, then 0x80 to 0x9f. */
 const C1_LEAD = 0xc2;

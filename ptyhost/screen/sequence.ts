@@ -9,8 +9,10 @@ export const BEL = 0x07;
 export const LF = 0x0a;
 export const CR = 0x0d;
 export const ESC = 0x1b;
-/** The byte that follows ESC in a control sequence. */
+export const SPACE = 0x20;
+/** The bytes that follow ESC in a control sequence and in an operating system command. */
 export const CSI = 0x5b;
+export const OSC = 0x5d;
 export const ST = '\x1b\\';
 
 /** xterm.js reads no more parameters than this, and no larger ones. */

@@ -1,6 +1,6 @@
 import { Canvas, contentEnd } from './canvas';
 import type { History } from './history';
-import { ESC } from './sequence';
+import { CR, ESC, LF, OSC, SPACE } from './sequence';
 import { type Core, visibleLines } from './xterm';
 
 /** The visible rows, after `above` rows of history, down to the last that holds a character. */
@@ -31,10 +31,6 @@ export function coloredText(core: Core, history: History, above: number): string
   return text && `${text}\r\n`;
 }
 
-const CR = 0x0d;
-const LF = 0x0a;
-const SPACE = 0x20;
-const OSC = 0x5d;
 const FORWARD = 0x43;
 const FIRST_FINAL = 0x40;
 

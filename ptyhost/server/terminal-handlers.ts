@@ -37,7 +37,7 @@ export function terminalHandlers(registry: Registry, client: Client) {
         viewer.feed.repaint();
         viewer.probe();
       }
-      run.scheduleUpkeep();
+      run.upkeep.schedule();
       return null;
     },
   } satisfies Partial<Handlers>;

@@ -2,18 +2,12 @@ import { basename } from 'node:path';
 import type { Program } from '../protocol/terminal';
 import type { Foreground } from '../system/process-table';
 import { commandLine } from '../system/shell';
+import { markIn } from './marks';
 import type { Signal } from './running/run';
 
 const MAX_COMMAND_CHARACTERS = 4096;
 
 const programName = (file: string) => basename(file).replace(/^-/, '');
-
-/** OSC 633 escapes backslashes, semicolons and control characters. */
-function unescapeValue(value: string): string {
-  return value.replace(/\\(\\|x[0-9a-f]{2})/gi, (_, code: string) =>
-    code === '\\' ? code : String.fromCharCode(Number.parseInt(code.slice(1), 16)),
-  );
-}
 
 /** What one process is doing, from the process table and from its shell's marks. */
 export class Activity {
@@ -49,9 +43,8 @@ export class Activity {
   }
 
   take(signal: Signal): void {
-    if (signal.kind !== 'osc' || (signal.code !== 633 && signal.code !== 133)) return;
-    const [mark, value = ''] = signal.data.split(';');
-    if (mark === 'E') this.entered = unescapeValue(value) || undefined;
+    const { mark, value } = markIn(signal) ?? {};
+    if (mark === 'E') this.entered = value || undefined;
     if (mark === 'C') this.marked = true;
     if (mark === 'D' || mark === 'A') {
       this.entered = undefined;

@@ -4,8 +4,7 @@ import { savedMark } from './notes';
 import type { Terminal } from './terminal';
 
 export function plainTextOf({ run, savedText, record }: Terminal, { scrollback = false }): string {
-  run?.scheduleUpkeep();
-  if (run) return run.display.use((screen) => screen.text({ scrollback }));
+  if (run) return run.read((screen) => screen.text({ scrollback }));
   const lines = stripVTControlCharacters(savedText.read()?.text ?? '')
     .trimEnd()
     .split('\r\n');
@@ -19,9 +18,8 @@ export function plainTextOf({ run, savedText, record }: Terminal, { scrollback =
 export function savedPictureOf({ run, savedText, record }: Terminal, scrollbackLines: number): string {
   const { ending } = record;
   if (!ending) return '';
-  run?.scheduleUpkeep();
   const saved = run
-    ? { text: run.display.use((screen) => screen.savedText(scrollbackLines)).toString(), savedAt: ending.at }
+    ? { text: run.read((screen) => screen.savedText(scrollbackLines)).toString(), savedAt: ending.at }
     : savedText.read();
   return (saved?.text ?? '') + savedMark(ending, saved?.savedAt ?? ending.at);
 }
@@ -30,14 +28,12 @@ export function savedPictureOf({ run, savedText, record }: Terminal, scrollbackL
 export function searchableTextOf(terminal: Terminal): string {
   const { run } = terminal;
   if (!run) return plainTextOf(terminal, { scrollback: true });
-  run.scheduleUpkeep();
-  return run.display.use((screen) => screen.searchableText());
+  return run.read((screen) => screen.searchableText());
 }
 
 /** The visible rows, as text and colours. */
 export function previewOf({ run, savedText, record }: Terminal): string {
-  run?.scheduleUpkeep();
-  if (run) return run.display.use((screen) => screen.preview());
+  if (run) return run.read((screen) => screen.preview());
   return (savedText.read()?.text ?? '')
     .split('\r\n')
     .slice(-record.size.rows - 1)

@@ -175,7 +175,7 @@ export class Registry implements Surroundings {
 
   /** Says whether every record and screen is now on disk. */
   saveNow(): Promise<boolean> {
-    for (const { run } of this.running) run?.reportScreen();
+    for (const { run } of this.running) run?.upkeep.report();
     return this.disk.flush();
   }
 
@@ -218,6 +218,8 @@ export class Registry implements Surroundings {
       await terminal.start(() => this.keepers.forContext(context), planned);
       this.terminals.set(id, terminal);
       this.changed(terminal);
+      // A caller that has been told of a terminal finds it after a power cut.
+      await this.disk.settle(id);
       return terminal;
     };
     const started = this.starting.get(id) ?? launch().finally(() => this.starting.delete(id));

@@ -239,7 +239,7 @@ export class Terminal {
     const { settings, log, foregrounds } = this.around;
     const observer: RunObserver = {
       viewersChanged: () => {
-        run.scheduleUpkeep();
+        run.upkeep.schedule();
         this.around.changed(this);
       },
       userMoved: (environment) => this.links.retarget(environment),

@@ -176,6 +176,14 @@ describe('a sleeping terminal', () => {
 
 describe('a record', () => {
   it(
+    'is on disk by the time that its id is known',
+    inSandbox(async (box) => {
+      const { id } = await box.create(await box.link(), 'cat');
+      assert.equal(JSON.parse(readStored(box, `terminals/${id}/record.json`)).id, id);
+    }),
+  );
+
+  it(
     'keeps its list, look, note, link and branch through a reboot',
     inSandbox(async (box) => {
       const git = (...args) =>

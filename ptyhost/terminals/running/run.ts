@@ -3,26 +3,20 @@ import type { PtyStart } from '../../protocol/keeper';
 import type { Settings } from '../../protocol/settings';
 import type { Size } from '../../protocol/terminal';
 import type { ScreenEvent } from '../../screen/events';
+import type { Screen } from '../../screen/screen';
 import type { Traits } from '../../screen/traits';
-import { collectWhenQuiet } from '../../system/memory';
 import { Answers } from '../viewing/answers';
 import { Audience, type AudienceObserver } from '../viewing/audience';
 import { sameSize } from '../viewing/feed';
 import type { Stage } from '../viewing/viewer';
-import { inBackground } from './chores';
 import type { Display } from './display';
 import type { KeeperLink, PtyMessage } from './keeper-link';
+import { Upkeep } from './upkeep';
 
-/** These bound the keeper's memory, and the time that a new host takes to replay. */
-const CHECKPOINT_BYTES = 8 * 1024 * 1024;
-const CHECKPOINT_ENTRIES = 10_000;
-/** A busy screen is checkpointed at this pace, and one that was quiet for this long is parked. */
-const UPKEEP_MS = 3000;
 /** After this many hosts have died replaying one journal, it is taken to be the cause. */
 const MAX_FAILED_REPLAYS = 3;
 /** Answers are numbered by the offset of their query, so the keeper drops those that a replay repeats. */
 const ANSWER_SENDER = 'answers';
-
 /** A program that asks and asks, and never reads, goes unanswered past this. */
 const MAX_UNREAD_ANSWERS = 1024;
 
@@ -41,6 +35,7 @@ export interface RunObserver extends AudienceObserver {
 /** One process in a keeper's pty, with its screen and its viewers. */
 export class Run implements Stage {
   readonly audience: Audience;
+  readonly upkeep: Upkeep;
   readonly answers = new Answers(({ offset, bytes }) => {
     if (this.awaitingAcceptance.length < MAX_UNREAD_ANSWERS)
       void this.input(ANSWER_SENDER, offset + 1, bytes);
@@ -53,11 +48,7 @@ export class Run implements Stage {
   private started: { resolve(): void; reject(error: Error): void } | undefined;
   private readonly awaitingAcceptance: (() => void)[] = [];
   private replayedUntil = 0;
-  private checkpointed = { entries: 0, offset: 0 };
-  private isScreenUnreported = false;
-  private isCheckpointCompact = false;
   private released = false;
-  private upkeep: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly keeper: KeeperLink,
@@ -67,6 +58,12 @@ export class Run implements Stage {
   ) {
     this.size = display.point.size;
     this.audience = new Audience(this, observer);
+    this.upkeep = new Upkeep(display, {
+      sendCheckpoint: (point, screen) =>
+        this.isAlive && keeper.send({ type: 'checkpoint', pty, point }, screen),
+      screenChanged: () => this.isAlive && observer.screenChanged(),
+      parked: () => [...this.audience.viewers].some(({ feed }) => feed.isBehind) || display.recent.forget(),
+    });
     keeper.listen(pty, (message, body) => this.handle(message, body));
   }
 
@@ -79,7 +76,7 @@ export class Run implements Stage {
     this.keeper.send({ type: 'spawn', pty: this.pty, label, start });
     if (preface) {
       this.display.use((screen) => screen.write(Buffer.from(preface)));
-      this.checkpoint();
+      this.upkeep.checkpoint();
     }
     return this.whenStarted(onStarted);
   }
@@ -98,6 +95,11 @@ export class Run implements Stage {
     await new Promise<void>((resolve) => this.awaitingAcceptance.push(resolve));
   }
 
+  read<T>(reading: (screen: Screen) => T): T {
+    this.upkeep.schedule();
+    return this.display.use(reading);
+  }
+
   resize(size: Size): void {
     if (!this.isAlive || sameSize(size, this.size)) return;
     this.size = size;
@@ -106,15 +108,14 @@ export class Run implements Stage {
 
   learn(traits: Partial<Traits>): void {
     this.display.use((screen) => screen.learn(traits));
-    this.checkpointed = { ...this.checkpointed, entries: -1 };
-    this.scheduleUpkeep();
+    this.upkeep.changed();
   }
 
   clear(): void {
     this.display.use((screen) => screen.clear());
     this.display.recent.restartAt(this.display.settled);
     // The journal holds no trace of a clear, so only a checkpoint makes it outlast this host.
-    this.checkpoint();
+    this.upkeep.checkpoint();
     this.audience.repaint();
     this.progress();
   }
@@ -135,17 +136,6 @@ export class Run implements Stage {
     if (!this.display.isUnread) this.progress();
   }
 
-  /** Tells the observer now, if the screen has changed since it last heard. */
-  reportScreen(): void {
-    if (this.isScreenUnreported && this.isAlive) this.observer.screenChanged();
-    this.isScreenUnreported = false;
-  }
-
-  /** To be called after any use of the screen, which may have woken its emulator. */
-  scheduleUpkeep(): void {
-    this.upkeep ??= setTimeout(() => inBackground(() => this.keepUp()), UPKEEP_MS).unref();
-  }
-
   private whenStarted(onStarted: () => void): Promise<void> {
     return new Promise((resolve, reject) => {
       this.started = { resolve: () => resolve(onStarted()), reject };
@@ -164,13 +154,13 @@ export class Run implements Stage {
       case 'replay':
         if (message.failedReplays >= MAX_FAILED_REPLAYS) this.phase = 'discarding';
         this.display.restore(message.point, this.phase === 'discarding' ? undefined : body);
-        this.checkpointed = message.point;
+        this.upkeep.resumeFrom(message.point);
         this.replayedUntil = message.delivered;
         break;
       case 'replayed':
         if (this.phase === 'discarding') {
           this.display.restore(this.display.point);
-          this.checkpoint();
+          this.upkeep.checkpoint();
         }
         this.size = this.display.point.size;
         this.keeper.send({ type: 'rebuilt', pty: this.pty });
@@ -230,39 +220,8 @@ export class Run implements Stage {
   }
 
   private progress(): void {
-    this.isScreenUnreported = true;
     this.audience.pump();
-    const { entries, offset } = this.display.point;
-    const isDue =
-      offset - this.checkpointed.offset >= CHECKPOINT_BYTES ||
-      entries - this.checkpointed.entries >= CHECKPOINT_ENTRIES;
-    if (isDue) this.checkpoint();
-    this.scheduleUpkeep();
-  }
-
-  private checkpoint(): void {
-    const { point } = this.display;
-    this.checkpointed = point;
-    this.isCheckpointCompact = false;
-    if (!this.isAlive) return;
-    const screen = this.display.use((screen) => screen.checkpoint());
-    this.keeper.send({ type: 'checkpoint', pty: this.pty, point }, screen);
-  }
-
-  /** One step of background work. A quiet terminal ends up parked, with no timer. */
-  private keepUp(): boolean {
-    const { display } = this;
-    this.reportScreen();
-    const isBusy = display.point.entries !== this.checkpointed.entries;
-    if (!isBusy && !display.use((screen) => screen.park())) return false;
-    this.upkeep = undefined;
-    collectWhenQuiet();
-    // Once more after parking, because a parked screen makes a much smaller checkpoint.
-    if (isBusy || !this.isCheckpointCompact) this.checkpoint();
-    this.isCheckpointCompact = !isBusy;
-    if (isBusy) this.scheduleUpkeep();
-    else if (![...this.audience.viewers].some(({ feed }) => feed.isBehind)) display.recent.forget();
-    return true;
+    this.upkeep.changed();
   }
 
   private finish(exitCode: number | null, at: number): void {

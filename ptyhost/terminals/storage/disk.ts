@@ -28,6 +28,11 @@ export class Disk {
     return this.drain(owner, queue);
   }
 
+  /** Resolves once the owner's writes have been tried. */
+  async settle(owner: string): Promise<void> {
+    await this.queues.get(owner)?.draining;
+  }
+
   /** Drops the owner's writes that have not begun. */
   cancel(owner: string): void {
     this.queues.get(owner)?.tasks.clear();
