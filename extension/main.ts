@@ -63,7 +63,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   keep(shareSettings(host.folder));
   keep(new LaunchRequests(host.folder, (view, request) => admission.answer(view, request)));
-  keep(new Restore({ host, machines, tabs, workspace, opener, store, tracker, arrivals }));
+  keep(new Restore({ host, machines, tabs, workspace, opener, reports, store, tracker, arrivals }));
   keep(offerConversations(tabs, reports));
   keep(new Offers(context.globalState, tabs, defaultProfile));
   keep(registerCommands({ host, machines, tabs, workspace, opener, guide, closer, names, defaultProfile }));

@@ -6,7 +6,7 @@ import type { Machines } from '../machines';
 import { reportError } from '../report';
 import type { Reports } from '../tabs/reports';
 import type { Tabs } from '../tabs/tabs';
-import { isEditorsOwn } from '../tabs/views';
+import { isEditorsOwn, runsLauncher } from '../tabs/views';
 import { isStrayShell } from './strays';
 
 /** VS Code replays its own few lines just after it reports the pid, and a repaint must come after them. */
@@ -36,7 +36,8 @@ export class Arrivals implements vscode.Disposable {
   }
 
   get quietFor(): number {
-    return this.reviving > 0 ? 0 : Date.now() - this.lastAt;
+    const awaitsLauncher = this.unknownViews().some((view) => runsLauncher(view) && !this.held.has(view));
+    return this.reviving > 0 || awaitsLauncher ? 0 : Date.now() - this.lastAt;
   }
 
   /** A tab that VS Code has revived is still arriving until it has been admitted. */

@@ -1,13 +1,16 @@
 import { homedir } from 'node:os';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
+import type { Size } from '../../ptyhost/protocol/terminal';
 import type { Place } from '../tabs/opener';
 import type { Arrangement } from './arrangement';
 import { applyGrid, editorColumns, terminalTabs } from './editor-area';
+import { isPlaceholder } from './geometry';
 
-/** An editor tab that has not appeared by then will be out of order at worst. */
-const EDITOR_TAB_MS = 3000;
-const START_MS = 10_000;
+/** A step that takes longer is not waited for, which at worst leaves a tab out of place. */
+const STEP_MS = 10_000;
+/** Showing a placeholder has no effect on its column if it was not in that column after all. */
+const SWITCH_MS = 2000;
 const POLL_MS = 10;
 
 export type OpenAt = (terminal: string, place: Place) => vscode.Terminal;
@@ -17,14 +20,19 @@ export interface Site {
   strays: vscode.Terminal[];
   /** The views of the editor area's terminal tabs, in order, where all of them are strays. */
   placeholders: vscode.Terminal[];
-  /** Whether the panel may be revealed. */
+  /** The panel is known to be visible, or is to be revealed. */
   showsPanel: boolean;
   /** The window has only just opened, so the focus is in the active editor column. */
   isStarting: boolean;
 }
 
 /** Opens a tab for each terminal of the arrangement, in its place. Takes no focus. */
-export async function rebuild(arrangement: Arrangement, open: OpenAt, site: Site): Promise<void> {
+export async function rebuild(
+  arrangement: Arrangement,
+  open: OpenAt,
+  site: Site,
+  sizeOf: (terminal: string) => Size | undefined,
+): Promise<void> {
   const { strays, showsPanel } = site;
   const views = new Map<string | undefined, vscode.Terminal>();
   const openAt: OpenAt = (terminal, place) => {
@@ -40,9 +48,13 @@ export async function rebuild(arrangement: Arrangement, open: OpenAt, site: Site
   if (editors.flat().length > 0) await openEditors(arrangement, openAt, site);
 
   // The panel closes with its last terminal, and each split makes itself active, so the rest waits for them all.
-  await Promise.race([Promise.all([...views.values()].map(({ processId }) => processId)), delay(START_MS)]);
+  await Promise.race([Promise.all([...views.values()].map(({ processId }) => processId)), delay(STEP_MS)]);
   fronts.forEach(reveal);
-  if (showsPanel) reveal(shown);
+  const first = panel[0]?.[0]?.terminal;
+  if (first && !showsPanel) await until(() => sizeOf(first) !== undefined);
+  // Only a visible panel lays its tabs out.
+  const size = first && sizeOf(first);
+  if (showsPanel || (size && !isPlaceholder(size))) reveal(shown);
   if (fronts.includes(active ?? '')) reveal(active);
   for (const stray of strays) stray.dispose();
 }
@@ -79,7 +91,7 @@ async function openEditors({ editors, grid, fronts }: Arrangement, open: OpenAt,
       if (placeholder) {
         placeholder.show(true);
         // Each stray before it has its successor beside it by now.
-        await until(() => terminalTabs()[column]?.[2 * at]?.isActive);
+        await until(() => terminalTabs()[column]?.[2 * at]?.isActive, SWITCH_MS);
       }
       open(terminal, { location });
       await until(() => terminalTabs().flat().length > count);
@@ -94,7 +106,7 @@ async function openEditors({ editors, grid, fronts }: Arrangement, open: OpenAt,
   }
 }
 
-async function until(holds: () => boolean | undefined): Promise<void> {
-  const deadline = Date.now() + EDITOR_TAB_MS;
+async function until(holds: () => boolean | undefined, limitMs = STEP_MS): Promise<void> {
+  const deadline = Date.now() + limitMs;
   while (!holds() && Date.now() < deadline) await delay(POLL_MS);
 }

@@ -5,6 +5,7 @@ import { type Host, isOpen, mayReturn } from '../host';
 import type { Machines } from '../machines';
 import { log, reportError } from '../report';
 import type { Opener } from '../tabs/opener';
+import type { Reports } from '../tabs/reports';
 import type { Origin, Tabs } from '../tabs/tabs';
 import type { Workspace } from '../workspace';
 import { type Arrangement, joined, only, terminalsIn, unsplit } from './arrangement';
@@ -26,6 +27,7 @@ export interface Parts {
   tabs: Tabs;
   workspace: Workspace;
   opener: Opener;
+  reports: Reports;
   store: LayoutStore;
   tracker: Tracker;
   arrivals: Arrivals;
@@ -57,21 +59,25 @@ export class Restore implements vscode.Disposable {
   }
 
   private async atStart(): Promise<void> {
-    const { store, tracker, arrivals } = this.parts;
+    const { tabs, store, tracker, arrivals } = this.parts;
     try {
-      const started = Date.now();
       let records = await this.records();
+      const started = Date.now();
       while (!(await this.hasEditorFinished(records)) && Date.now() - started < SURVIVOR_MS)
         await delay(POLL_MS);
       if (this.missingAmong(records).length > 0) records = await this.records();
 
-      const missing = this.missingAmong(records);
-      const known = only(store.earlier.arrangement, (terminal) => missing.includes(terminal));
-      const lostTabs = terminalsIn(known).length > 0;
-      const editorLostAll = lostTabs && !this.hasReturned(known.panel.length > 0 ? 'panel' : 'anywhere');
-      const strays = missing.length > 0 ? await arrivals.strays({ ordinaryToo: editorLostAll }) : [];
       const restored = await this.takeRestored(records);
-      const wanted = joined(known, unsplit(missing.filter((id) => !store.remembered(id))));
+      const editorLostAll = this.hasEditorLostAll(records);
+      const candidates =
+        this.missingAmong(records).length > 0 ? await arrivals.strays({ ordinaryToo: editorLostAll }) : [];
+
+      const missing = this.missingAmong(records);
+      const strays = candidates.filter((view) => !tabs.of(view));
+      const wanted = joined(
+        this.earlierPlacesOf(missing),
+        unsplit(missing.filter((id) => !store.remembered(id))),
+      );
       // VS Code starts a terminal in the panel only if that is visible.
       const editorStrays = this.countEditorStrays();
       const showsPanel = strays.length > editorStrays || Boolean(restored?.panel.length);
@@ -101,15 +107,24 @@ export class Restore implements vscode.Disposable {
   }
 
   private async hasEditorFinished(records: Records): Promise<boolean> {
-    const { arrivals, store } = this.parts;
+    const { arrivals } = this.parts;
     const missing = this.missingAmong(records);
     if (missing.length === 0) return true;
     if (missing.some((id) => records.get(id)?.tabs.length) || arrivals.awaitsSurvivor(missing)) return false;
 
-    const inPanel = store.earlier.arrangement.panel.flat().some(({ terminal }) => missing.includes(terminal));
+    const inPanel = this.earlierPlacesOf(missing).panel.length > 0;
     if (arrivals.quietFor > QUIET_MS) return true;
     // A new terminal in the panel means that VS Code had none to bring back.
     return !this.hasReturned('panel') && arrivals.areAllStrays(inPanel ? this.countEditorStrays() + 1 : 1);
+  }
+
+  private earlierPlacesOf(terminals: string[]): Arrangement {
+    return only(this.parts.store.earlier.arrangement, (terminal) => terminals.includes(terminal));
+  }
+
+  private hasEditorLostAll(records: Records): boolean {
+    const lost = this.earlierPlacesOf(this.missingAmong(records));
+    return terminalsIn(lost).length > 0 && !this.hasReturned(lost.panel.length > 0 ? 'panel' : 'anywhere');
   }
 
   /** An editor tab keeps its nonce even through a crash, so its return says nothing of the panel. */
@@ -150,7 +165,7 @@ export class Restore implements vscode.Disposable {
     origin: Origin,
     site: Site,
   ): Promise<void> {
-    const { opener, store, tracker, machines } = this.parts;
+    const { opener, store, tracker, machines, reports, tabs } = this.parts;
     if (terminalsIn(arrangement).length === 0) return;
     const open = await opener.ready();
     await tracker.rebuilding(arrangement, () =>
@@ -162,6 +177,10 @@ export class Restore implements vscode.Disposable {
           return open({ terminal, ssh, readOnly, origin }, look, place);
         },
         site,
+        (terminal) => {
+          const tab = tabs.showing(terminal);
+          return tab && reports.of(tab);
+        },
       ),
     );
   }

@@ -37,17 +37,18 @@ describe('The layout', function () {
     await window.enter('echo old-$((1+1))');
     await window.untilText(/^old-2$/m);
     await dragSash(window, 0, -200);
+    await window.focus(0);
     await untilStored(editor, window);
     const desk = await readDesk(editor, window);
     const [, left, right] = await editor.terminals();
     await editor.cli('set', left.id, '--icon', 'rocket', '--color', 'red');
     await editor.cli('save', 'desk');
 
-    await window.enter('exit');
+    await editor.cli('send', right.id, '--enter', 'exit');
     await eventually(async () => assert.equal((await window.tabs()).length, 2));
     await editor.reboot();
     await untilDesk(editor, window, desk);
-    await window.untilTabs(/Saved.*\n\$$/, /old-2[\s\S]*Saved.*\n\$$/, /Saved.*\n\$$/);
+    await window.untilTabs(/Saved.*\s+\$$/, /old-2[\s\S]*Saved.*\s+\$$/, /Saved.*\s+\$$/);
     await eventually(async () => assert.match(await focusedPart(window), /monaco-editor/));
     await window.page.locator('.tabs-list .codicon-rocket').waitFor();
     await eventually(async () =>
