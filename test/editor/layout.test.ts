@@ -48,7 +48,10 @@ describe('The layout', function () {
     await eventually(async () => assert.equal((await window.tabs()).length, 2));
     await editor.reboot();
     await untilDesk(editor, window, desk);
-    await window.untilTabs(/Saved.*\s+\$$/, /old-2[\s\S]*Saved.*\s+\$$/, /Saved.*\s+\$$/);
+    // A shell that is resized as it starts may draw its prompt twice.
+    const woken = /Saved.*[\s$]+\$$/;
+    const [, { text }] = await window.untilTabs(woken, woken, woken);
+    assert.match(text, /^old-2$/m);
     await eventually(async () => assert.match(await focusedPart(window), /monaco-editor/));
     await window.page.locator('.tabs-list .codicon-rocket').waitFor();
     await eventually(async () =>
