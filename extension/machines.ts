@@ -93,7 +93,7 @@ export class Machines implements vscode.Disposable {
       for (let session = await link.session(); ; session = await link.sessionAfter(session))
         void this.local.mirror.refresh();
     };
-    if (!isStopped && readdirSync(folder.terminals).length > 0)
+    if (!isStopped && (this.local.mirror.session || readdirSync(folder.terminals).length > 0))
       stay().catch((error) => log.debug(messageOf(error)));
     for (const { mirror } of this.remotes) void mirror.refresh();
     return new vscode.Disposable(() => link.close());

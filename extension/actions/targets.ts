@@ -114,8 +114,13 @@ export function activeRefs({ tabs: { active } }: Services): TerminalRef[] {
   return active ? [refOfTab(active)] : [];
 }
 
-export function goTo(ref: TerminalRef, options?: GoToOptions) {
-  return vscode.commands.executeCommand('holdfast.goTo', ref, options);
+const arrived = new vscode.EventEmitter<TerminalRef>();
+/** VS Code has no event for going to the terminal that was the active one already. */
+export const onDidGoTo = arrived.event;
+
+export async function goTo(ref: TerminalRef, options?: GoToOptions): Promise<void> {
+  await vscode.commands.executeCommand('holdfast.goTo', ref, options);
+  arrived.fire(ref);
 }
 
 /** This workspace's first, and then the latest first. */

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { activeRefs, refOfTab } from '../../actions/targets';
+import { activeRefs, onDidGoTo, refOfTab } from '../../actions/targets';
 import type { TerminalRef } from '../../machines';
 import type { Services } from '../../services';
 
@@ -27,6 +27,7 @@ export class Gaze implements vscode.Disposable {
       tabs.onDidAdd(({ origin }) =>
         this.turn(this.isOnActive || origin === 'created' || origin === 'attached'),
       ),
+      onDidGoTo(({ id }) => id === tabs.active?.terminal && this.turn(true)),
       tabs.onDidRemove(() => this.changed.fire()),
       window.onDidChangeTextEditorSelection(({ kind }) => kind !== undefined && turnAway()),
       // Closing the panel shows more lines.
@@ -61,12 +62,15 @@ export class Gaze implements vscode.Disposable {
     this.changed.fire();
   }
 
-  /** A command or a turn that begins in the active terminal was entered there, so the user is back. */
+  /** A command or a turn that begins in the active terminal was entered there, or in the overview. */
   private noticeEntry(): void {
     const [ref] = activeRefs(this.services);
     const { agent, command } = (ref && this.services.machines.terminal(ref)) ?? {};
     const activity = agent ? (agent.state === 'working' ? 'working' : '') : (command ?? '');
-    if (activity && !this.activity) this.turn(true);
+    const mayBeOverview = vscode.window.tabGroups.all.some(
+      ({ activeTab }) => activeTab?.input instanceof vscode.TabInputWebview,
+    );
+    if (activity && !this.activity && !mayBeOverview) this.turn(true);
     this.activity = activity;
   }
 }

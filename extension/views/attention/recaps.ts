@@ -10,6 +10,7 @@ export interface News {
   recap: Recap;
 }
 
+const waits = ({ target }: News) => Number(target.terminal.agent?.state === 'waiting');
 const latestOf = ({ recap }: News) => recap.happenings.at(-1)?.at ?? 0;
 
 /** What has happened in each terminal since a person last saw it. */
@@ -23,7 +24,7 @@ export class Recaps implements vscode.Disposable {
     );
   }
 
-  /** The latest first. */
+  /** Waiting agents first, and then the latest. */
   get all(): News[] {
     const newsOn = (machine: Machine) =>
       [...(this.byMachine.get(machine)?.values() ?? [])].flatMap((recap) => {
@@ -33,7 +34,7 @@ export class Recaps implements vscode.Disposable {
           recap,
         }));
       });
-    return this.machines.all.flatMap(newsOn).sort((a, b) => latestOf(b) - latestOf(a));
+    return this.machines.all.flatMap(newsOn).sort((a, b) => waits(b) - waits(a) || latestOf(b) - latestOf(a));
   }
 
   /** Of these terminals, or of all. */

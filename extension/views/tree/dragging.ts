@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { moveTo } from '../../actions/records/collections';
 import { askList, setMark } from '../../actions/records/marks';
@@ -13,10 +14,18 @@ function destinationOf(row: ShownRow | undefined): Destination | undefined {
   return row && (row.destination ?? destinationOf(row.parent));
 }
 
-async function drop(services: Services, rows: ShownRow[], destination: Destination): Promise<void> {
+/** VS Code turns what is dragged into JSON, which a row cannot be. */
+interface Dragged extends Subject {
+  from?: Destination;
+}
+
+function draggedOf(row: ShownRow): Dragged[] {
+  return row.terminal && !row.conversation ? [{ terminal: row.terminal, from: destinationOf(row) }] : [];
+}
+
+async function drop(services: Services, dragged: Dragged[], destination: Destination): Promise<void> {
   // Dropped where it came from, a terminal keeps its list.
-  const isMoved = (row: ShownRow) => JSON.stringify(destinationOf(row)) !== JSON.stringify(destination);
-  const subjects: Subject[] = rows.filter((row) => row.terminal && !row.conversation && isMoved(row));
+  const subjects = dragged.filter(({ from }) => !isDeepStrictEqual(from, destination));
   if (subjects.length === 0) return;
   const targets = await chooseTargets(services, [undefined, subjects], { to: 'move', accepts: () => true });
   if (destination.collection !== 'active') return moveTo(services, targets, destination.collection);
@@ -31,11 +40,11 @@ export function dragging(services: Services): vscode.TreeDragAndDropController<S
   return {
     dragMimeTypes: [ROWS],
     dropMimeTypes: [ROWS],
-    handleDrag: (rows, transfer) => transfer.set(ROWS, new vscode.DataTransferItem(rows)),
+    handleDrag: (rows, transfer) => transfer.set(ROWS, new vscode.DataTransferItem(rows.flatMap(draggedOf))),
     handleDrop(row, transfer) {
       const destination = destinationOf(row);
-      const rows = transfer.get(ROWS)?.value;
-      if (destination && Array.isArray(rows)) drop(services, rows, destination).catch(reportError);
+      const dragged = transfer.get(ROWS)?.value;
+      if (destination && Array.isArray(dragged)) drop(services, dragged, destination).catch(reportError);
     },
   };
 }

@@ -10,9 +10,9 @@ import { activityOf, facts, isWithin, lines, modelOf, moment, shortPath, titleOf
 export const icon = (id: string, color?: string) =>
   new vscode.ThemeIcon(id, color ? new vscode.ThemeColor(color) : undefined);
 
-export const WAITING = icon('bell-dot', 'list.warningForeground');
-export const FAILED = icon('error', 'list.errorForeground');
-export const DONE = icon('pass', 'testing.iconPassed');
+export const WAITING = icon('bell-dot', 'charts.yellow');
+export const FAILED = icon('error', 'charts.red');
+export const DONE = icon('pass', 'charts.green');
 const AGENT_ICONS: Record<AgentInfo['state'], vscode.ThemeIcon | undefined> = {
   waiting: WAITING,
   error: FAILED,
@@ -21,7 +21,8 @@ const AGENT_ICONS: Record<AgentInfo['state'], vscode.ThemeIcon | undefined> = {
   idle: undefined,
 };
 
-function iconOf({ agent, state, icon: own, color }: TerminalInfo): vscode.ThemeIcon {
+function iconOf({ agent, state, ending, collection, icon: own, color }: TerminalInfo): vscode.ThemeIcon {
+  if (collection === 'active' && ending?.reason === 'exited' && ending.exitCode) return FAILED;
   if (state === 'sleeping') return icon(own ?? 'debug-pause', 'disabledForeground');
   const usual = new vscode.ThemeIcon(
     own ?? (agent ? 'sparkle' : 'terminal'),

@@ -35,7 +35,7 @@ function heading(name: string, usualIcon: string, targets: Target[]): vscode.Tre
     label,
     description: text,
     tooltip: facts(label, text),
-    iconPath: waiting > 0 ? WAITING : icon(usualIcon, running > 0 ? 'testing.iconPassed' : undefined),
+    iconPath: waiting > 0 ? WAITING : icon(usualIcon, running > 0 ? 'charts.green' : undefined),
     collapsibleState: Expanded,
   };
 }
@@ -247,7 +247,8 @@ export class Outline {
     rowOf: (conversation: ConversationInfo) => Row[],
   ): Row[] {
     const { history, failure } = this.history.get(machine, query, stamp);
-    if (failure || !history) return [remark(failure ?? 'Loading…')];
+    if (failure || !history)
+      return [remark(failure ?? (machine.mirror.session ? 'Loading…' : 'Refresh to load these'))];
     const rows = history.conversations.flatMap(rowOf);
     const more = history.total - history.conversations.length;
     if (more === 0) return orRemark(rows, 'No conversations');

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { registerAll } from '../../actions/register';
+import { allTargets } from '../../actions/targets';
 import type { Services } from '../../services';
 import { liveTargets } from '../attention/needs';
 import { tallyOf } from '../wording';
@@ -44,6 +45,9 @@ export function showTerminalsView(services: Services): vscode.Disposable {
     machines.onDidConnect(({ machine }) => machine === machines.local && refresh()),
     machines.onDidChange(update),
     vscode.workspace.onDidChangeWorkspaceFolders(update),
-    registerAll({ refresh: async () => refresh() }),
+    registerAll({
+      // The user's request also starts a host that was stopped.
+      refresh: () => allTargets(services).finally(refresh),
+    }),
   );
 }
