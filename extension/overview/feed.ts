@@ -65,10 +65,10 @@ export class Feed implements vscode.Disposable {
   }
 
   /** The terminal behind one of the page's cards. */
-  find(key: string): Sent {
+  refOf(key: string): TerminalRef {
     const sent = this.sent.get(key);
     if (!sent) throw new Error('That terminal is no longer in the overview.');
-    return sent;
+    return sent.ref;
   }
 
   dispose(): void {

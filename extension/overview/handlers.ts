@@ -5,7 +5,7 @@ import { inert } from '../../ptyhost/protocol/text';
 import type { Services } from '../services';
 import { keyOf, placeOf } from './cards';
 import type { Feed } from './feed';
-import { CONTROL_C, ENTER, ESCAPE, type } from './keyboard';
+import { answer, atKeyboard, interrupt } from './keyboard';
 import type { ParamsOf, RequestName, ResultOf } from './messages';
 
 const MAX_CONVERSATIONS = 2000;
@@ -21,14 +21,11 @@ async function run(command: string, ...args: unknown[]): Promise<void> {
 export function cardHandlers({ host }: Services, feed: Feed) {
   return {
     preview: ({ keys }) => feed.preview(keys),
-    goTo: ({ key }) => run('goTo', feed.find(key).ref),
-    watch: ({ key }) => run('goTo', feed.find(key).ref, { readOnly: true, editor: true }),
-    answer: ({ key, text }) => type(host.folder, feed.find(key).ref, [text, ENTER]),
-    interrupt: ({ key }) => {
-      const { ref, terminal } = feed.find(key);
-      return type(host.folder, ref, [terminal.agent ? ESCAPE : CONTROL_C]);
-    },
-    close: ({ key }) => run('closeTerminals', [feed.find(key).ref]),
+    goTo: ({ key }) => run('goTo', feed.refOf(key)),
+    watch: ({ key }) => run('goTo', feed.refOf(key), { readOnly: true, editor: true }),
+    answer: ({ key, text }) => atKeyboard(host.folder, feed.refOf(key), (keyboard) => answer(keyboard, text)),
+    interrupt: ({ key }) => atKeyboard(host.folder, feed.refOf(key), interrupt),
+    close: ({ key }) => run('closeTerminals', [feed.refOf(key)]),
     newTerminal: () => run('newTerminal'),
     float: () => run('floatOverview'),
   } satisfies Partial<Handlers>;
