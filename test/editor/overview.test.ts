@@ -47,7 +47,7 @@ describe('The overview', function () {
 
   async function assertAccessible() {
     const body = page.locator('body');
-    await body.evaluate(`() => { ${axe.source} }`);
+    await (await (await body.elementHandle()).ownerFrame()).evaluate(axe.source);
     const { violations, passes } = await body.evaluate(() => globalThis.axe.run());
     assert.ok(passes.length > 0);
     const faults = violations
@@ -117,7 +117,11 @@ describe('The overview', function () {
     const marks = String.raw`\e]633;E;make all\a\e]633;C\a\e]633;D;2\a`;
     await editor.cli('send', ids.shell, '--enter', `clear; printf '\\e[31m${MARKUP}\\e[m\\n${marks}'`);
     const printed = card(MARKUP).getByRole('figure').getByText(MARKUP, { exact: true });
-    assert.equal(await printed.evaluate((span) => getComputedStyle(span).color), 'rgb(205, 49, 49)');
+    assert.match(await printed.getAttribute('style'), /--vscode-terminal-ansiRed/);
+    assert.match(
+      await printed.evaluate((span) => getComputedStyle(span).color),
+      /^oklch\(0\.5\d+ 0\.19\d+ 2\d\./,
+    );
     await card(MARKUP).getByRole('listitem').getByText('make all failed with code 2').waitFor();
     assert.equal(await page.locator('img').count(), 0);
   });

@@ -9,6 +9,7 @@ export interface Span {
 
 /** More than a card has room for. */
 const MAX_LINES = 20;
+const [INK, PAPER] = ['var(--vscode-terminal-foreground)', 'var(--vscode-editor-background)'];
 const NAMES = ['Black', 'Red', 'Green', 'Yellow', 'Blue', 'Magenta', 'Cyan', 'White'];
 
 /** The theme's terminal colour for a name such as `red`. */
@@ -50,8 +51,10 @@ const isBlank = (line: Span[] | undefined) => !line?.some(({ text }) => text.tri
 export function linesOf(screen: string): Span[][] {
   const lines: Span[][] = [[]];
   for (const entry of Anser.ansiToJson(withPlainUnderlines(screen), { use_classes: true })) {
-    const color = colorOf(entry.fg, entry.fg_truecolor);
-    const background = colorOf(entry.bg, entry.bg_truecolor);
+    // Anser takes the plain colours for white on black when it swaps them.
+    const isSwapped = 'isInverted' in entry && entry.isInverted;
+    const color = isSwapped && entry.fg === 'ansi-black' ? PAPER : colorOf(entry.fg, entry.fg_truecolor);
+    const background = isSwapped && entry.bg === 'ansi-white' ? INK : colorOf(entry.bg, entry.bg_truecolor);
     for (const [index, text] of entry.content.split('\r\n').entries()) {
       if (index > 0) lines.push([]);
       if (text) lines.at(-1)?.push({ text, color, background, decorations: entry.decorations });

@@ -3,13 +3,21 @@ import type { Card } from '../../extension/overview/messages';
 import { linesOf, type Span } from './ansi';
 import { useScreen } from './screens';
 
+/** VS Code's terminal, too, shifts a colour that would be lost on the theme's background. */
+const legible = (color?: string) =>
+  color && `oklch(from ${color} clamp(var(--darkest), l, var(--lightest)) c h)`;
+
 function Line({ spans, columns }: { spans: Span[]; columns: number }) {
   // Another font's glyphs may be wider than a cell, which must not wrap a line that fits.
   const wraps = spans.reduce((sum, { text }) => sum + text.length, 0) > columns;
   return (
     <div class={wraps ? 'line wraps' : 'line'} style={{ '--columns': columns }}>
       {spans.map(({ text, color, background, decorations }, index) => (
-        <span key={index} class={decorations.join(' ')} style={{ color, background }}>
+        <span
+          key={index}
+          class={decorations.join(' ')}
+          style={{ color: background ? color : legible(color), background }}
+        >
           {text}
         </span>
       ))}
