@@ -1,18 +1,17 @@
-import { homedir } from 'node:os';
 import { basename } from 'node:path';
 import type { Happening, Recap } from '../../ptyhost/protocol/attention-messages';
 import { describeHappening } from '../../ptyhost/protocol/happening-text';
 import type { TerminalInfo } from '../../ptyhost/protocol/terminal';
 import { inert } from '../../ptyhost/protocol/text';
+import { shortPath } from '../views/wording';
 import type { Card, Place } from './messages';
 
 export const keyOf = (id: string, ssh = '') => `${id}@${ssh}`;
 
 /** Only this machine's home is known. */
 export function placeOf(path: string, ssh: string | undefined): Place {
-  if (!path.startsWith('/')) return { name: 'No folder', path: '' };
-  const home = homedir();
-  const shown = !ssh && `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  if (!path.startsWith('/')) return { name: 'Empty Window', path: '' };
+  const shown = ssh ? path : shortPath(path);
   return { name: inert(basename(shown, '.code-workspace') || shown), path: inert(shown) };
 }
 

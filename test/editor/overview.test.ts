@@ -67,6 +67,8 @@ describe('The overview', function () {
       environment: { PATH: mocks + delimiter + process.env.PATH },
       settings: { 'holdfast.notifications': false, 'workbench.colorTheme': 'Dark Modern' },
     });
+    // The editor takes its PATH from a login shell, for which /etc/profile resets it.
+    writeFile(join(server.home, '.bash_profile'), `PATH='${mocks}':$PATH\n. ~/.bashrc\n`);
     // A webview loads its files through a service worker.
     const newContext = (options) => browser.newContext({ ...options, serviceWorkers: 'allow' });
     editor = new Editor(server, { newContext });
@@ -202,6 +204,10 @@ describe('The overview', function () {
   });
 
   it('shows a machine that cannot be reached', async () => {
+    const ssh = await window.run(
+      () => `${process.getBuiltinModule('child_process').execSync('command -v ssh')}`,
+    );
+    assert.equal(ssh.trim(), join(mocks, 'ssh'));
     await window.configure('holdfast.remoteHosts', ['far']);
     await page.getByText('Cannot reach far: no route to it').waitFor();
     await assertAccessible();
