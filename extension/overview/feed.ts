@@ -47,7 +47,9 @@ export class Feed implements vscode.Disposable {
 
   start(post: (message: ToPage) => void): void {
     const { machines } = this.services;
-    this.showing = { post, hold: this.showing?.hold ?? machines.hold() };
+    // A page that has loaded anew has no screens, and a host sends them only when a watch begins.
+    this.stop();
+    this.showing = { post, hold: machines.hold() };
     this.sendDesk({ isWhole: true });
     for (const machine of machines.all) this.catchUp(machine);
   }
