@@ -2,8 +2,13 @@ import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { TerminalInfo } from '../../ptyhost/protocol/terminal';
 import type { Host } from '../host';
+import type { Machines } from '../machines';
 import type { Tabs } from '../tabs/tabs';
 import type { Workspace } from '../workspace';
+
+/** A long list is slow to appear, so the rest follows these once they have. */
+const FIRST_ITEMS = 40;
+const REST_MS = 250;
 
 interface Item extends vscode.QuickPickItem {
   terminal?: TerminalInfo;
@@ -11,10 +16,12 @@ interface Item extends vscode.QuickPickItem {
 
 /** A quick pick over the active terminals: this workspace's first, and running before sleeping. */
 export async function pickTerminal(
-  { host, tabs, workspace }: { host: Host; tabs: Tabs; workspace: Workspace },
+  { host, machines, tabs, workspace }: { host: Host; machines: Machines; tabs: Tabs; workspace: Workspace },
   placeHolder: string,
 ): Promise<TerminalInfo | undefined> {
-  const terminals = await host.listAll();
+  const { mirror } = machines.local;
+  const all = mirror.session ? [...mirror.terminals.values()] : await host.listAll();
+  const terminals = all.filter(({ collection }) => collection === 'active');
   if (terminals.length === 0) {
     void offerNew();
     return undefined;
@@ -28,8 +35,31 @@ export async function pickTerminal(
     ...listed.filter((terminal) => owned.has(terminal) === isOwn).map((terminal) => item(terminal, shown)),
   ];
   const items = [...section('this workspace', true), ...section('elsewhere', false)];
-  const options = { placeHolder, matchOnDescription: true, matchOnDetail: true };
-  return (await vscode.window.showQuickPick(items, options))?.terminal;
+  return (await choose(items, placeHolder))?.terminal;
+}
+
+function choose(items: Item[], placeholder: string): Promise<Item | undefined> {
+  const pick = vscode.window.createQuickPick<Item>();
+  Object.assign(pick, {
+    placeholder,
+    matchOnDescription: true,
+    matchOnDetail: true,
+    keepScrollPosition: true,
+  });
+  pick.items = items.slice(0, FIRST_ITEMS);
+  pick.show();
+  const addRest = () => {
+    const { activeItems } = pick;
+    Object.assign(pick, { items, activeItems });
+  };
+  const timer = items.length > FIRST_ITEMS ? setTimeout(addRest, REST_MS) : undefined;
+  return new Promise<Item | undefined>((resolve) => {
+    pick.onDidAccept(() => pick.selectedItems[0] && resolve(pick.selectedItems[0]));
+    pick.onDidHide(() => resolve(undefined));
+  }).finally(() => {
+    clearTimeout(timer);
+    pick.dispose();
+  });
 }
 
 function item(terminal: TerminalInfo, shown: Set<string>): Item {

@@ -52,11 +52,6 @@ export class Arrivals implements vscode.Disposable {
     return new Promise((resolve) => this.held.set(view, resolve));
   }
 
-  /** Whether a viewer of one of these terminals is alive, so that VS Code may yet bring its tab back. */
-  awaitsSurvivor(terminals: string[]): boolean {
-    return this.reports.all().some(({ terminal }) => terminals.includes(terminal));
-  }
-
   /** Whether VS Code has opened at least so many tabs, and nothing but strays. */
   async areAllStrays(least: number): Promise<boolean> {
     const views = this.unknownViews();

@@ -41,11 +41,12 @@ export class Restore implements vscode.Disposable {
   private work: Promise<void>;
 
   constructor(private readonly parts: Parts) {
-    const { machines, tracker, store, workspace } = parts;
+    const { machines, tabs, tracker, store, workspace } = parts;
     this.work = this.atStart().catch(reportError);
     this.subscription = vscode.Disposable.from(
       tracker.onDidChange(() => store.save(tracker.arrangement)),
       machines.onDidChange(() => this.forgetEnded()),
+      tabs.onDidRemove(() => this.forgetEnded()),
       machines.onDidConnect(({ machine, session }) => {
         if (machine !== machines.local) return;
         session.on('layout/restored', (event) => event.workspace === workspace.key && this.applyRestored());
@@ -73,7 +74,7 @@ export class Restore implements vscode.Disposable {
         this.missingAmong(records).length > 0 ? await arrivals.strays({ ordinaryToo: editorLostAll }) : [];
 
       const missing = this.missingAmong(records);
-      const strays = candidates.filter((view) => !tabs.of(view));
+      const strays = candidates.filter((view) => missing.length > 0 && !tabs.of(view));
       const wanted = joined(
         this.earlierPlacesOf(missing),
         unsplit(missing.filter((id) => !store.remembered(id))),
@@ -107,10 +108,12 @@ export class Restore implements vscode.Disposable {
   }
 
   private async hasEditorFinished(records: Records): Promise<boolean> {
-    const { arrivals } = this.parts;
+    const { arrivals, reports } = this.parts;
     const missing = this.missingAmong(records);
     if (missing.length === 0) return true;
-    if (missing.some((id) => records.get(id)?.tabs.length) || arrivals.awaitsSurvivor(missing)) return false;
+    // VS Code may yet bring back a tab whose viewer is alive.
+    if (missing.some((id) => records.get(id)?.tabs.length) || (await reports.hasViewer(missing)))
+      return false;
 
     const inPanel = this.earlierPlacesOf(missing).panel.length > 0;
     if (arrivals.quietFor > QUIET_MS) return true;
@@ -211,7 +214,15 @@ export class Restore implements vscode.Disposable {
       (each) => ids.includes(each.id) && each.detached && workspace.owns(each),
     ))
       await host.request('terminal/update', { terminal: terminal.id, detached: false });
-    return arrangement;
+    return arrangement && this.withoutPlaced(arrangement);
+  }
+
+  /** A new tab would lose its place among the files, so an editor tab that is in its column stays. */
+  private withoutPlaced(wanted: Arrangement): Arrangement {
+    const { tabs, tracker } = this.parts;
+    const { editors } = tracker.arrangement;
+    const placed = wanted.editors.flatMap((column, at) => column.filter((id) => editors[at]?.includes(id)));
+    return only(wanted, (id) => !placed.includes(id) || !tabs.showing(id));
   }
 
   private forgetEnded(): void {

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { messageOf } from '../../ptyhost/protocol/errors';
 import { NUDGE_SIGNAL } from '../../ptyhost/protocol/tab-order';
@@ -10,6 +11,9 @@ const POLL_MS = 500;
 
 /** A title that is not the program's is the user's once it has withstood this many looks. */
 const LOOKS_TO_SETTLE = 3;
+
+/** What a tab is called before its viewer has started. */
+const LAUNCHER_TITLES = ['sh', basename(process.execPath)];
 
 interface Sighting {
   title: string;
@@ -79,6 +83,9 @@ export class Names implements vscode.Disposable {
       this.machines.of(tab).request('terminal/update', { terminal: terminal.id, name });
     const isProgram = title === terminal.program.split(' ')[0];
 
+    // On a busy machine, the title of the launcher can outlast it by seconds.
+    if (!last && !isProgram && title !== name && LAUNCHER_TITLES.includes(title))
+      return void process.kill(tab.pid, NUDGE_SIGNAL);
     if (terminal.named && title === terminal.name) {
       note(true);
     } else if (!isProgram && title !== last?.title) {

@@ -45,10 +45,11 @@ export class Reports implements vscode.Disposable {
     return report?.terminal === terminal ? report : undefined;
   }
 
-  /** Of the live viewers of every window. */
-  all(): TabReport[] {
-    const pids = readdirSync(tabsFolder(this.folder)).map((name) => Number.parseInt(name, 10));
-    return pids.filter((pid) => pid > 0 && isAlive(pid)).flatMap((pid) => this.read(pid) ?? []);
+  /** Whether one of these terminals has a live viewer in a tab of any window. */
+  async hasViewer(terminals: string[]): Promise<boolean> {
+    for (const pid of readdirSync(tabsFolder(this.folder)).map((name) => Number.parseInt(name, 10)))
+      if (terminals.includes(this.read(pid)?.terminal ?? '') && (await this.ofProcess(pid))) return true;
+    return false;
   }
 
   /** Undefined unless that process is a viewer. */

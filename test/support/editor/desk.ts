@@ -92,6 +92,7 @@ export async function dragSash({ page }: EditorWindow, sash: number, pixels: num
 export async function untilStored(editor: Editor, window: EditorWindow, timeoutMs?: number): Promise<void> {
   await eventually(async () => {
     const { places, widths } = await readDesk(editor, window);
+    assert.doesNotMatch(JSON.stringify(places), / (sh|node)"/, 'A title is still that of a launcher.');
     const { panel, editors, shown } = JSON.parse(await window.storage()).layout.arrangement;
     const ids = (groups) =>
       groups.map((group) => group.flatMap((name) => /^[0-9a-f]{10}(?= )/.exec(name) ?? []));
