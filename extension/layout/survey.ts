@@ -109,6 +109,7 @@ function surveyPanel(
         terminal,
         share: shares.get(terminal) ?? 1 / staying.length,
       }));
+      if (panes.length === 1) return evened(panes);
       // A hidden group's sizes may be stale. A pane that comes or goes evens out the others.
       if (staying.includes(shown ?? '') && !isOwed(panes)) return measured(panes, sizes);
       const present = (terminals: string[], among: Sizes) =>
@@ -116,9 +117,13 @@ function surveyPanel(
       const isIntact =
         staying.some((each) => !sizes.has(each)) ||
         [present(staying, sizes), ''].includes(present(groups[at] ?? [], last.sizes));
-      return isIntact || isOwed(panes) ? panes : panes.map((pane) => ({ ...pane, share: 1 / panes.length }));
+      return isIntact || isOwed(panes) ? panes : evened(panes);
     })
     .filter((panes) => panes.length > 0);
+}
+
+function evened(panes: Pane<string>[]): Pane<string>[] {
+  return panes.map(({ terminal }) => ({ terminal, share: 1 / panes.length }));
 }
 
 /** The panes that have a tab divide what those without one leave. */
