@@ -30,6 +30,12 @@ export interface Machine {
   request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
 }
 
+/** VS Code hands over a setting as it was typed, whatever its schema says. */
+export function listedHosts(): string[] {
+  const setting = vscode.workspace.getConfiguration().get<unknown>(REMOTE_HOSTS);
+  return [setting].flat().filter((host) => typeof host === 'string');
+}
+
 function remoteMachine(ssh: string): Machine {
   // Were its host left to idle out, the next try would only start it again.
   const mirror = new Mirror(() => connectOverSsh(ssh, UNATTENDED, ['--again']), { keepsHostAlive: true });
@@ -136,7 +142,7 @@ export class Machines implements vscode.Disposable {
   }
 
   private listRemotes(): void {
-    const listed = new Set(vscode.workspace.getConfiguration().get<string[]>(REMOTE_HOSTS, []));
+    const listed = new Set(listedHosts());
     for (const { ssh = '', mirror } of this.remotes) if (!listed.has(ssh)) mirror.close();
     this.remotes = [...listed].map(
       (ssh) => this.remotes.find((each) => each.ssh === ssh) ?? this.follow(remoteMachine(ssh)),

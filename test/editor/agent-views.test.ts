@@ -114,7 +114,15 @@ describe('Agents in the sidebar and the palette', function () {
   it('tells quietly, on return, what happened meanwhile', async () => {
     const { editor, window, sidebar } = shared;
     const agent = await startAgent('night');
+    await sidebar.row('night').click();
+    await window.untilTabs(/fake is in/);
+    await eventually(async () => assert.match(await editor.cli('recap'), /^Nothing/));
     await window.command('workbench.view.explorer');
+    await window.command('workbench.action.files.newUntitledFile');
+    await eventually(async () => {
+      agent.tell('print');
+      assert.match(await editor.cli('recap'), /Unread output/);
+    });
     await window.leave();
     agent.tell('prompt go\nstop');
     await editor.cli('new', '--name', 'tests', '--', 'sh', '-c', 'sleep 0.2; exit 3');
@@ -122,9 +130,12 @@ describe('Agents in the sidebar and the palette', function () {
       assert.match(await editor.cli('recap'), /(?=[\s\S]*has finished)(?=[\s\S]*code 3)/),
     );
     await window.load();
+    await editor.untilRestored(2);
+    await window.untilTabs(/did stop/);
     await sidebar.status('away').getByText('while away').click();
     const away = sidebar.pane('While You Were Away');
     await sidebar.until(/tests \| The process failed with code 3 after/, away);
+    await sidebar.until(/night \| Fake has finished/, away);
     await sidebar.status('away').waitFor({ state: 'hidden' });
     await sidebar.inline('tests', 'Mark as Seen', away);
     await sidebar.row('tests', away).waitFor({ state: 'detached' });

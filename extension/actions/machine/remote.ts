@@ -4,6 +4,7 @@ import { checkDestination } from '../../../ptyhost/client/ssh';
 import { UNATTENDED } from '../../../ptyhost/client/ssh-route';
 import { messageOf } from '../../../ptyhost/protocol/errors';
 import type { TerminalInfo } from '../../../ptyhost/protocol/terminal';
+import { listedHosts } from '../../machines';
 import { asText } from '../../report';
 import type { Services } from '../../services';
 import { runVerb, withProgress } from '../caller';
@@ -34,7 +35,7 @@ export function remoteActions(
         installRemotely(ssh, runtimeDirectory, UNATTENDED),
       );
       const settings = vscode.workspace.getConfiguration('holdfast');
-      const listed = settings.get<string[]>('remoteHosts', []);
+      const listed = listedHosts();
       if (listed.includes(ssh)) void machines.of({ ssh }).mirror.refresh();
       else await settings.update('remoteHosts', [...listed, ssh], vscode.ConfigurationTarget.Global);
       void vscode.window.showInformationMessage(

@@ -3,6 +3,9 @@ import { activeRefs, onDidGoTo, refOfTab } from '../../actions/targets';
 import type { TerminalRef } from '../../machines';
 import type { Services } from '../../services';
 
+/** While a layout comes back, each tab is the active one for a moment, and nobody has seen it. */
+const RESTORE_MS = 5000;
+
 const isTerminal = (tab: vscode.Tab | undefined) => tab?.input instanceof vscode.TabInputTerminal;
 
 /**
@@ -12,7 +15,9 @@ const isTerminal = (tab: vscode.Tab | undefined) => tab?.input instanceof vscode
  */
 export class Gaze implements vscode.Disposable {
   private isOnActive = false;
-  private activity = '';
+  /** The active terminal, if nothing was under way in it at the last look. */
+  private idle: string | undefined;
+  private restoredAt = -Infinity;
   private readonly changed = new vscode.EventEmitter<void>();
   private readonly subscription: vscode.Disposable;
   readonly onDidChange = this.changed.event;
@@ -23,10 +28,14 @@ export class Gaze implements vscode.Disposable {
     const turnAway = () => this.turn(false);
     this.subscription = vscode.Disposable.from(
       this.changed,
-      window.onDidChangeActiveTerminal(() => this.turn(true)),
-      tabs.onDidAdd(({ origin }) =>
-        this.turn(this.isOnActive || origin === 'created' || origin === 'attached'),
+      window.onDidChangeActiveTerminal(() =>
+        this.turn(tabs.active !== undefined && performance.now() - this.restoredAt > RESTORE_MS),
       ),
+      tabs.onDidAdd(({ origin }) => {
+        const isAskedFor = origin === 'created' || origin === 'attached';
+        this.restoredAt = isAskedFor ? -Infinity : performance.now();
+        this.turn(isAskedFor);
+      }),
       onDidGoTo(({ id }) => id === tabs.active?.terminal && this.turn(true)),
       tabs.onDidRemove(() => this.changed.fire()),
       window.onDidChangeTextEditorSelection(({ kind }) => kind !== undefined && turnAway()),
@@ -65,12 +74,12 @@ export class Gaze implements vscode.Disposable {
   /** A command or a turn that begins in the active terminal was entered there, or in the overview. */
   private noticeEntry(): void {
     const [ref] = activeRefs(this.services);
-    const { agent, command } = (ref && this.services.machines.terminal(ref)) ?? {};
-    const activity = agent ? (agent.state === 'working' ? 'working' : '') : (command ?? '');
+    const { id, agent, command } = (ref && this.services.machines.terminal(ref)) ?? {};
+    const isBusy = agent ? agent.state === 'working' : Boolean(command);
     const mayBeOverview = vscode.window.tabGroups.all.some(
       ({ activeTab }) => activeTab?.input instanceof vscode.TabInputWebview,
     );
-    if (activity && !this.activity && !mayBeOverview) this.turn(true);
-    this.activity = activity;
+    if (isBusy && id === this.idle && !mayBeOverview) this.turn(true);
+    this.idle = isBusy ? undefined : id;
   }
 }
