@@ -66,7 +66,7 @@ export async function allTargets({ machines }: Services): Promise<Target[]> {
 }
 
 export function subjectsOf([first, selection]: Arguments): Subject[] {
-  if (Array.isArray(selection) && selection.length > 0) return selection;
+  if (Array.isArray(selection) && selection.length > 0) return selection.filter(Boolean);
   if (!first) return [];
   if (!('id' in first)) return [first];
   return ['agent' in first ? { conversation: first } : { terminal: first }];
@@ -86,7 +86,8 @@ export async function chooseTargets(services: Services, args: Arguments, need: N
     const keys = new Set(refs.map(keyOf));
     return fitting.filter(({ ref }) => keys.has(keyOf(ref)));
   };
-  if (named.length > 0) return among(named);
+  // A row that has just gone arrives as undefined, and the active tab must not stand in for it.
+  if (args.length > 0) return among(named);
   const active = among(activeRefs(services));
   if (active.length > 0) return active;
   if (fitting.length === 0) {

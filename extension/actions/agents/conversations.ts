@@ -72,9 +72,7 @@ async function chooseConversations(
 ): Promise<ConversationRef[]> {
   const named = subjectsOf(args).filter(({ conversation, terminal }) => conversation ?? terminal);
   const subjects =
-    named.length > 0
-      ? named
-      : activeRefs(services).map((terminal) => ({ terminal, conversation: undefined }));
+    args.length > 0 ? named : activeRefs(services).map((terminal) => ({ terminal, conversation: undefined }));
   const known = await Promise.all(
     subjects.map(
       async ({ conversation, terminal }) =>
@@ -88,10 +86,10 @@ async function chooseConversations(
 export function conversationActions(services: Services): Record<string, Action> {
   const here =
     (fork: boolean, to: string): Action =>
-    async (first) => {
-      const [target] = await chooseTargets(services, [first], { to: `${to} in`, accepts: isActive });
+    async (...args) => {
+      const [target] = await chooseTargets(services, args, { to: `${to} in`, accepts: isActive });
       if (!target) return;
-      const known = subjectsOf([first])[0]?.conversation ?? (fork ? currentOf(target) : undefined);
+      const known = subjectsOf(args)[0]?.conversation ?? (fork ? currentOf(target) : undefined);
       const conversation = known ?? (await pickFor(target, `${to} here`));
       if (conversation) await open(services, conversation, fork, target);
     };
@@ -103,7 +101,8 @@ export function conversationActions(services: Services): Record<string, Action> 
   };
   return {
     resumeConversation: resume,
-    showHistory: resume,
+    // A view's title bar passes whichever row has the focus.
+    showHistory: (first) => resume({ place: subjectsOf([first])[0]?.place }),
     async forkConversation(...args) {
       for (const conversation of await chooseConversations(services, args, 'fork'))
         await open(services, conversation, true);

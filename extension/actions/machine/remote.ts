@@ -10,9 +10,10 @@ import type { Services } from '../../services';
 import { runVerb, withProgress } from '../caller';
 import { type Action, goTo, subjectsOf } from '../targets';
 
-function askHost(): Thenable<string | undefined> {
+function askHost(value: string | undefined): Thenable<string | undefined> {
   return vscode.window.showInputBox({
     prompt: 'A name from your SSH config, or user@host. It must let you in without a prompt.',
+    value,
     validateInput(text) {
       try {
         return void checkDestination(text);
@@ -29,7 +30,7 @@ export function remoteActions(
 ): Record<string, Action> {
   return {
     async installOnHost(first) {
-      const ssh = subjectsOf([first])[0]?.place?.ssh ?? (await askHost());
+      const ssh = await askHost(subjectsOf([first])[0]?.place?.ssh);
       if (!ssh) return;
       const version = await withProgress(`Installing Holdfast on ${ssh}…`, () =>
         installRemotely(ssh, runtimeDirectory, UNATTENDED),

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Subject } from '../../actions/targets';
 
@@ -29,6 +30,7 @@ export interface ShownRow extends Row {
 export class RowProvider implements vscode.TreeDataProvider<ShownRow>, vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<ShownRow[] | undefined>();
   private readonly root: ShownRow;
+  private readonly clicks = new Map<string, vscode.Command & vscode.Disposable>();
   readonly onDidChangeTreeData = this.changed.event;
 
   constructor(children: () => Row[]) {
@@ -36,7 +38,7 @@ export class RowProvider implements vscode.TreeDataProvider<ShownRow>, vscode.Di
   }
 
   getTreeItem({ item }: ShownRow): vscode.TreeItem {
-    return item;
+    return { ...item, command: item.command && this.lasting(item.command) };
   }
 
   getChildren(parent = this.root): ShownRow[] {
@@ -50,7 +52,22 @@ export class RowProvider implements vscode.TreeDataProvider<ShownRow>, vscode.Di
   }
 
   dispose(): void {
-    this.changed.dispose();
+    vscode.Disposable.from(this.changed, ...this.clicks.values()).dispose();
+  }
+
+  /** VS Code forgets a command's arguments as it redraws the row, and a click at that moment fails. This has none. */
+  private lasting({ title, command, arguments: args = [] }: vscode.Command): vscode.Command {
+    const key = JSON.stringify([command, args]);
+    let click = this.clicks.get(key);
+    if (!click) {
+      const id = `_holdfast.click.${randomUUID()}`;
+      const registration = vscode.commands.registerCommand(id, () =>
+        vscode.commands.executeCommand(command, ...args),
+      );
+      click = { title, command: id, dispose: () => registration.dispose() };
+      this.clicks.set(key, click);
+    }
+    return click;
   }
 
   /** Brings the rows under `parent` up to date, and returns those that VS Code must ask for again. */
