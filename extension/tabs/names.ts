@@ -74,7 +74,8 @@ export class Names implements vscode.Disposable {
     const terminal = this.machines.terminal({ id: tab.terminal, ssh: tab.ssh });
     if (!terminal?.tabs.some(({ pid }) => pid === tab.pid)) return;
     const name = terminal.named ? terminal.name : null;
-    const wasRenamedElsewhere = this.given.has(tab) && this.given.get(tab) !== name && title !== name;
+    const wasRenamedElsewhere =
+      this.given.has(tab) && ![this.given.get(tab), title, last?.title].includes(name);
     this.given.set(tab, name);
     if (wasRenamedElsewhere && name) return this.label(tab.view, name);
     if (title === last?.title && last.doubts === 0) return;

@@ -53,7 +53,10 @@ async function possibleActions(
         const name = `name ${below(1000)} "$HOME" 🙂`;
         await run('renameWithArg', { name });
         await eventually(async () =>
-          assert.ok((await editor.terminals()).some((each) => each.name === name)),
+          assert.ok(
+            (await editor.terminals()).some((each) => each.name === name),
+            'The name was not kept.',
+          ),
         );
       },
     ],
@@ -77,7 +80,9 @@ export async function runSequence(
       const { name, act } = actions[below(actions.length)];
       done.push(name);
       await act();
-      await untilStored(editor, window, FOLLOW_MS).catch(() => done.push('(not followed)'));
+      await untilStored(editor, window, FOLLOW_MS).catch(({ message }) =>
+        done.push(`(not followed: ${message})`),
+      );
     }
     const before = await readDesk(editor, window);
     await (seed % 2 ? editor.crash() : editor.reboot());
