@@ -27,6 +27,8 @@ export interface Evidence {
   parentOf(view: vscode.Terminal): vscode.Terminal | undefined;
   /** The largest area that a tab has had, which stands for the panel's while there is no group to measure. */
   peakArea: number;
+  /** Whether a terminal still has a place. */
+  isKept(terminal: string): boolean;
   /** Whether a group's sizes are not the user's choice. */
   isOwed(panes: Pane<string>[]): boolean;
 }
@@ -86,7 +88,7 @@ function surveyEditors({ arrangement, columns }: Survey, { tabs, views, touched 
 
 function surveyPanel(
   last: Survey,
-  { peakArea, isOwed }: Evidence,
+  { peakArea, isOwed, isKept }: Evidence,
   now: { sizes: Sizes; newcomers: Newcomer[]; shown?: string; inEditors: string[] },
 ): Pane<string>[][] {
   const { sizes, newcomers, shown, inEditors } = now;
@@ -104,7 +106,7 @@ function surveyPanel(
     wasActive: last.arrangement.shown,
   })
     .map((group, at) => {
-      const staying = group.filter((terminal) => !inEditors.includes(terminal));
+      const staying = group.filter((terminal) => isKept(terminal) && !inEditors.includes(terminal));
       const panes = staying.map((terminal) => ({
         terminal,
         share: shares.get(terminal) ?? 1 / staying.length,

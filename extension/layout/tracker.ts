@@ -168,7 +168,11 @@ export class Tracker implements vscode.Disposable {
 
     const isKept = (terminal: string) => this.absent.has(terminal) || tabs.showing(terminal) !== undefined;
     const next = survey(this.settled, {
-      ...{ tabs, sizes, touched, peakArea },
+      tabs,
+      sizes,
+      touched,
+      peakArea,
+      isKept,
       views: views.filter((view) => !tabs.of(view) || sizes.has(tabs.of(view)?.terminal ?? '')),
       parentOf: (view) => this.parents.get(view),
       isOwed: (panes) => widths.isOwed(panes),

@@ -48,6 +48,8 @@ export class Widths {
     ];
     for (const { steps, pane } of ordered) {
       this.tabs.showing(pane?.terminal ?? '')?.view.show(true);
+      // A command can overtake `show`, and would then resize the pane that was active before.
+      await vscode.commands.executeCommand('noop');
       const command = `workbench.action.terminal.resizePane${COMMANDS[axis][Number(steps > 0)]}`;
       await Promise.all(
         Array.from({ length: Math.abs(steps) }, () => vscode.commands.executeCommand(command)),
