@@ -86,12 +86,12 @@ async function openEditors({ editors, grid, fronts }: Arrangement, open: OpenAt,
     const location = { viewColumn: column + 1, preserveFocus: true };
     for (const [at, terminal] of terminals.entries()) {
       const count = terminalTabs().flat().length;
-      const placeholder = placeholders[column]?.[at];
-      // A new tab opens beside the front one, and so takes the stray's place among the files.
+      const placeholder = at === 0 ? placeholders[column]?.[0] : undefined;
+      // A new tab opens beside the front one: the first beside a stray, and the others each beside the last.
       if (placeholder) {
         placeholder.show(true);
-        // Each stray before it has its successor beside it by now.
-        await until(() => terminalTabs()[column]?.[2 * at]?.isActive, SWITCH_MS);
+        await until(() => terminalTabs()[column]?.some(({ isActive }) => isActive), SWITCH_MS);
+        await vscode.commands.executeCommand('noop');
       }
       open(terminal, { location });
       await until(() => terminalTabs().flat().length > count);
