@@ -1,8 +1,9 @@
 import { chmodSync, cpSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { build } from 'esbuild';
+import * as esbuild from 'esbuild';
 import manifest from './package.json' with { type: 'json' };
+import { noticesFor } from './scripts/notices.mjs';
 
 const root = fileURLToPath(new URL('.', import.meta.url));
 const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-x64', 'darwin-arm64'];
@@ -18,6 +19,14 @@ const RUNTIME = {
 
 /** Someone waits for each start of these, so they start through a code cache. */
 const CACHED = ['host', 'cli', 'tab'];
+
+/** Every file whose code is shipped. The addons are copied, and not bundled. */
+const shipped = new Set(['node_modules/node-pty/prebuilds']);
+
+async function build(options) {
+  const { metafile } = await esbuild.build({ ...options, metafile: true });
+  for (const input of Object.keys(metafile.inputs)) shipped.add(input);
+}
 
 const common = {
   absWorkingDir: root,
@@ -95,11 +104,12 @@ if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const dist = join(root, 'dist');
   rmSync(dist, { recursive: true, force: true });
   await buildRuntime(join(dist, 'runtime'));
-  await buildPage(join(dist, 'runtime/overview'));
+  await buildPage(join(dist, 'webview'));
   await build({
     ...common,
     entryPoints: { extension: 'extension/main.ts' },
     outdir: dist,
     external: ['vscode'],
   });
+  writeFileSync(join(dist, 'runtime/THIRD-PARTY-NOTICES.txt'), noticesFor(shipped));
 }

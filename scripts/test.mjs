@@ -25,7 +25,7 @@ const checks = {
     agentPrograms(['claude', 'codex']);
   },
   'test:editor': () => {
-    requireSystemPackages(['chromium', 'zsh', 'fish', 'git', 'procps']);
+    requireSystemPackages(['chromium', 'zsh', 'fish', 'git', 'procps', 'openssh-client', 'openssh-server']);
     codeServerCommand();
   },
 };

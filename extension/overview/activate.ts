@@ -7,7 +7,7 @@ const VIEW_TYPE = 'holdfast.overview';
 
 /** A window has one overview at most. */
 export function activateOverview(context: vscode.ExtensionContext, services: Services): vscode.Disposable {
-  const folder = vscode.Uri.joinPath(context.extensionUri, 'dist/runtime/overview');
+  const folder = vscode.Uri.joinPath(context.extensionUri, 'dist/webview');
   const feed = new Feed(services);
   let current: vscode.WebviewPanel | undefined;
 

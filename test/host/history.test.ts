@@ -138,8 +138,15 @@ describe('history and usage', () => {
       execFileSync('sh', ['-c', 'mkdir "crashed #1?" && cp -R .local "crashed #1?"'], { cwd: box.home });
       assert.equal(await requestsIn(box.path('crashed #1?/.local/share/opencode')), 2);
       addToOpenCode(database, shop, [turn(3)]);
+      // This is all that a close leaves. The real one takes effect only once its statements have been collected.
+      database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+      execFileSync(
+        'sh',
+        ['-c', 'mkdir closed && cp -R .local closed && rm closed/.local/share/opencode/*.db-*'],
+        { cwd: box.home },
+      );
+      assert.equal(await requestsIn(box.path('closed/.local/share/opencode')), 3);
       database.close();
-      assert.equal(await requestsIn(dirname(path)), 3);
     }),
   );
 
