@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { TerminalInfo } from '../../ptyhost/protocol/terminal';
 import type { Host } from '../host';
 import type { Machines } from '../machines';
+import { withoutIcons } from '../report';
 import type { Tabs } from '../tabs/tabs';
 import type { Workspace } from '../workspace';
 
@@ -74,11 +75,6 @@ function item(terminal: TerminalInfo, shown: Set<string>): Item {
     description: withoutIcons(facts.join(' · ')),
     detail: withoutIcons(folder),
   };
-}
-
-/** A quick pick draws `$(name)` as an icon unless it is escaped. */
-function withoutIcons(text: string): string {
-  return text.replace(/\$\([\w~-]+\)/g, '\\$&');
 }
 
 async function offerNew(): Promise<void> {

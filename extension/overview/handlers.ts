@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { ConversationInfo } from '../../ptyhost/protocol/history-messages';
 import type { Environment } from '../../ptyhost/protocol/terminal';
 import { inert } from '../../ptyhost/protocol/text';
+import { goTo } from '../actions/targets';
 import type { Services } from '../services';
 import { keyOf, placeOf } from './cards';
 import type { Feed } from './feed';
@@ -21,8 +22,8 @@ async function run(command: string, ...args: unknown[]): Promise<void> {
 export function cardHandlers({ host }: Services, feed: Feed) {
   return {
     preview: ({ keys }) => feed.preview(keys),
-    goTo: ({ key }) => run('goTo', feed.refOf(key)),
-    watch: ({ key }) => run('goTo', feed.refOf(key), { readOnly: true, editor: true }),
+    goTo: ({ key }) => goTo(feed.refOf(key)),
+    watch: ({ key }) => goTo(feed.refOf(key), { readOnly: true, editor: true }),
     answer: ({ key, text }) => atKeyboard(host.folder, feed.refOf(key), (keyboard) => answer(keyboard, text)),
     interrupt: ({ key }) => atKeyboard(host.folder, feed.refOf(key), interrupt),
     close: ({ key }) => run('closeTerminals', [feed.refOf(key)]),
@@ -65,7 +66,7 @@ export function historyHandlers({ machines }: Services) {
     goToConversation: ({ key }) => {
       const { terminal, ssh } = find(key);
       if (!terminal) throw new Error('No terminal has that conversation.');
-      return run('goTo', { id: terminal.id, ssh });
+      return goTo({ id: terminal.id, ssh });
     },
     async usage({ machine, since, timeZone }) {
       const ssh = machine || undefined;
