@@ -10,6 +10,7 @@ import { type Log, traceOf } from '../system/log';
 import type { StateFolder } from '../system/paths';
 import type { Foreground } from '../system/process-table';
 import { ForegroundWatch } from './foreground-watch';
+import { LastColors } from './last-colors';
 import { lookUp } from './lookup';
 import type { Problems } from './problems';
 import type { KeeperLink } from './running/keeper-link';
@@ -42,6 +43,7 @@ export class Registry implements Surroundings {
   readonly shutdowns = new Shutdowns(() => this.all);
   readonly disk: Disk;
   readonly agents: Agents;
+  readonly lastColors: LastColors;
   private readonly terminals = new Map<string, Terminal>();
   private readonly starting = new Map<string, Promise<Terminal>>();
   private readonly remembered = new Set<Terminal>();
@@ -54,6 +56,7 @@ export class Registry implements Surroundings {
   ) {
     this.disk = new Disk(folder.machine, problems);
     this.agents = new Agents(this);
+    this.lastColors = new LastColors(this);
   }
 
   get all(): Terminal[] {

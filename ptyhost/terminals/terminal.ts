@@ -12,6 +12,7 @@ import { processes } from '../system/processes';
 import { Activity } from './activity';
 import type { ForegroundWatch } from './foreground-watch';
 import { infoOf } from './info';
+import type { LastColors } from './last-colors';
 import { Display } from './running/display';
 import type { KeeperLink } from './running/keeper-link';
 import { checkFolder, checkProgram, type Launch, terminalEnvironment } from './running/launch';
@@ -25,6 +26,7 @@ import { type Storage, TerminalFiles } from './storage/terminal-files';
 /** What all terminals share. */
 export interface Surroundings extends Storage {
   readonly foregrounds: ForegroundWatch;
+  readonly lastColors: LastColors;
   readonly settings: Settings;
   readonly log: Log;
   /** Brings the record of its agent up to date. */
@@ -236,7 +238,7 @@ export class Terminal {
   }
 
   private newRun(keeper: KeeperLink, pty: string, size: Launch['size']): Run {
-    const { settings, log, foregrounds } = this.around;
+    const { settings, log, foregrounds, lastColors } = this.around;
     const observer: RunObserver = {
       viewersChanged: () => {
         run.upkeep.schedule();
@@ -253,6 +255,7 @@ export class Terminal {
         this.activity.take(signal);
         this.around.signalled(this, signal, replayed);
       },
+      learned: ({ colors }) => colors && lastColors.learn(colors),
       screenChanged: () => {
         this.savedText.save(run.display);
         this.revise({ size: run.size });
@@ -262,7 +265,7 @@ export class Terminal {
         this.recordEnding(exitCode, at);
       },
     };
-    const run = new Run(keeper, pty, new Display(size, settings, log), observer);
+    const run = new Run(keeper, pty, new Display(size, settings, lastColors.colors, log), observer);
     return run;
   }
 }

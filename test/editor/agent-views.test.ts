@@ -123,6 +123,7 @@ describe('Agents in the sidebar and the palette', function () {
       agent.tell('print');
       assert.match(await editor.cli('recap'), /Unread output/);
     });
+    await window.saveLayout();
     await window.leave();
     agent.tell('prompt go\nstop');
     await editor.cli('new', '--name', 'tests', '--', 'sh', '-c', 'sleep 0.2; exit 3');

@@ -101,7 +101,12 @@ describe('viewers', () => {
       signal(first.pid, 'SIGSTOP');
       await ask('stopped', '1212/3434/5656');
       await box.killHost();
-      await ask('replayed', '[^E]+?');
+      await ask('replayed', '1212/3434/5656');
+
+      await box.reboot();
+      await box.cli(['restore']);
+      await box.waitFor(id, 'Saved.*\\nready');
+      await ask('rebooted', '1212/3434/5656');
     }),
   );
 

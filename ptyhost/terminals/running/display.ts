@@ -3,6 +3,7 @@ import type { Settings } from '../../protocol/settings';
 import type { Size } from '../../protocol/terminal';
 import type { ScreenEvent } from '../../screen/events';
 import { Screen } from '../../screen/screen';
+import type { Traits } from '../../screen/traits';
 import { type Log, traceOf } from '../../system/log';
 import { RecentOutput } from './recent-output';
 
@@ -20,6 +21,7 @@ export class Display {
   constructor(
     size: Size,
     private settings: Settings,
+    private readonly firstColors: Traits['colors'],
     private readonly log: Log,
   ) {
     this.point = { entries: 0, offset: 0, size };
@@ -96,7 +98,9 @@ export class Display {
   }
 
   private blank(): Screen {
-    return this.configured(Screen.create(this.point.size, this.settings.scrollback));
+    const screen = Screen.create(this.point.size, this.settings.scrollback);
+    screen.learn({ colors: this.firstColors });
+    return this.configured(screen);
   }
 
   private configured(screen: Screen): Screen {

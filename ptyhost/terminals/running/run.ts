@@ -26,6 +26,8 @@ export interface RunObserver extends AudienceObserver {
   /** What is `replayed` has reached an earlier host, so it tells state but is no news. */
   output(bytes: Buffer, replayed: boolean): void;
   signal(signal: Signal, replayed: boolean): void;
+  /** What a viewer's terminal said of itself. */
+  learned(traits: Partial<Traits>): void;
   /** At most every few seconds. */
   screenChanged(): void;
   /** The exit code is null when the keeper died. */
@@ -108,6 +110,7 @@ export class Run implements Stage {
 
   learn(traits: Partial<Traits>): void {
     this.display.use((screen) => screen.learn(traits));
+    this.observer.learned(traits);
     this.upkeep.changed();
   }
 

@@ -38,6 +38,7 @@ export class EditorWindow {
   }
 
   async reload(): Promise<void> {
+    await this.saveLayout();
     // The extension host goes before it can answer.
     await this.untilExtensionHost(
       async () => void this.command('workbench.action.reloadWindow').catch(() => undefined),
@@ -194,6 +195,15 @@ export class EditorWindow {
       backend._storageService.store('terminal.integrated.layoutInfo', layout, 1, 1);
     });
     await this.flushStorage();
+  }
+
+  /** The workbench does this half a second after a change. Until then, a reload would lose a new tab. */
+  async saveLayout(): Promise<void> {
+    await this.page.evaluate(async () => {
+      const { _primaryBackend: backend, _terminalGroupService: panel } = globalThis.terminalService;
+      const tabs = panel.groups.map((group) => group.getLayoutInfo(group === panel.activeGroup));
+      await backend.setTerminalLayoutInfo({ tabs, background: [] });
+    });
   }
 
   /** The workbench does this every few seconds. */
