@@ -82,7 +82,9 @@ export class Names implements vscode.Disposable {
     const note = (isName: boolean, doubts = 0) => this.sightings.set(tab, { title, isName, doubts });
     const setName = (name: string | null) =>
       this.machines.of(tab).request('terminal/update', { terminal: terminal.id, name });
-    const isProgram = title === terminal.program.split(' ')[0];
+    // A reload can bring back the shell's title while another program runs, and that is no name either.
+    const isCurrent = title === terminal.program.split(' ')[0];
+    const isProgram = isCurrent || title === basename(terminal.file);
 
     // On a busy machine, the title of the launcher can outlast it by seconds.
     if (!last && !isProgram && title !== name && LAUNCHER_TITLES.includes(title))
@@ -100,6 +102,7 @@ export class Names implements vscode.Disposable {
       await setName(title);
     } else {
       note(false);
+      if (!isCurrent) process.kill(tab.pid, NUDGE_SIGNAL);
       // Either the user has taken the name away, or the tab came back without it.
       if (last?.isName) await setName(null);
       else if (terminal.named) await this.label(tab.view, terminal.name);

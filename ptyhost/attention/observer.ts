@@ -69,9 +69,10 @@ export class Observer {
     const live = pid ? agent : null;
     if (agentKey(live) !== agentKey(this.agent)) this.report({ type: 'agent', at, agent: live });
     this.agent = live;
-    if (this.hasMarks || !pid || shortened(command) === (this.command?.text ?? null)) return;
-    this.endCommand(null);
-    if (command) this.command = { text: shortened(command), since: at };
+    if (this.hasMarks || !pid) return;
+    // Only the prompt ends a command. A new host knows the same command by its process, and so by other words.
+    if (command) this.command ??= { text: shortened(command), since: at };
+    else this.endCommand(null);
   }
 
   signal(signal: Signal): void {

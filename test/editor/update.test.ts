@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { codeServerCommand } from '../../scripts/tools.mjs';
@@ -60,9 +60,9 @@ describe('An update', function () {
     assert.deepEqual(await pids(), before);
 
     // The editor comes back on a runtime at another path.
-    server.runtime = join(server.scratch, 'moved-node');
-    copyFileSync(node, server.runtime);
-    server.environment.LD_LIBRARY_PATH = join(node, '../../lib');
+    server.runtime = join(server.scratch, 'moved/bin/node');
+    cpSync(node, server.runtime);
+    symlinkSync(join(node, '../../lib'), join(server.scratch, 'moved/lib'));
     await editor.quitAndRevive();
     await editor.untilRestored(3);
     await editor.cli('handoff');

@@ -156,6 +156,22 @@ describe('an agent', () => {
 
 describe('while you were away', () => {
   it(
+    'takes no running command for ended when the host changes',
+    inSandbox(async (box) => {
+      const id = await box.cli(['new']);
+      await enter(box, id, "printf '\\e]633;E;as entered\\a\\e]633;C\\a'; sleep 999");
+      await whenStored(box, `terminals/${id}/record.json`, 'as entered');
+      await (await box.link()).request('terminal/clear', { terminal: id });
+      await box.cli(['handoff']);
+      await until('the new host has looked', async () => (await box.info(id)).command === 'sleep 999');
+      assert.deepEqual(
+        (await box.json(['recap'])).flatMap(({ happenings }) => happenings),
+        [],
+      );
+    }),
+  );
+
+  it(
     'tells what happened since a person looked, also after a reboot, with credentials masked',
     inSandbox(async (box) => {
       const { id, say } = await startSpeaker(box);
