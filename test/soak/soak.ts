@@ -10,6 +10,7 @@ import { faults } from './faults';
 
 const DISK_BYTES = 32 * 1024 * 1024;
 const VIEWERS = 4;
+const FULL_RESET = '\x1bc';
 /** The scrollback has grown, and code has been compiled. */
 const MEMORY_SLACK = 1.5;
 /** Counts twenty lines a second until the file `finish` exists. It stays within the scrollback for over an hour. */
@@ -37,7 +38,8 @@ export async function soak(box, { seed, terminals, faultCount }) {
     for (let code = 0; code < terminals; code++) counters.push(await box.create(link, counter(code)));
     const attach = (id) => ({ id, tty: box.attach(id) });
     const viewers = counters.slice(0, VIEWERS).map(({ id }) => attach(id));
-    // This one is never disturbed itself, so its very bytes must hold each line once.
+    // This one is never disturbed itself, so its very bytes must hold each line once. It is repainted, from a
+    // full reset on, only if it misses a whole host that has made a checkpoint.
     const witness = await box.create(link, counter(0));
     const witnessTty = attach(witness.id).tty;
     const allCount = () =>
@@ -83,7 +85,8 @@ export async function soak(box, { seed, terminals, faultCount }) {
       await tty.shows(/END/);
       assertCounts(tty.lines.join('\n'));
     }
-    assertCounts(witnessTty.bytes.toString());
+    const paints = witnessTty.bytes.toString().split(FULL_RESET);
+    for (const paint of paints) assertCounts(paint);
     let after;
     await until('daemons, descriptors and memory are back where they began', async () => {
       after = await resources(box);
@@ -98,7 +101,7 @@ export async function soak(box, { seed, terminals, faultCount }) {
     for (const [code, { id: terminal }] of counters.entries()) {
       assert.equal((await link.request('terminal/waitForExit', { terminal })).exitCode, code);
     }
-    return { faults: tally, lines, exitCodes: run.exits.size + counters.length, before, after };
+    return { faults: tally, lines, repaints: paints.length - 1, exitCodes: run.exits.size + counters.length, before, after };
   } finally {
     await box.run(['stop']);
     execFileSync('umount', ['--lazy', box.folder.terminals]);
