@@ -101,7 +101,14 @@ export async function soak(box, { seed, terminals, faultCount }) {
     for (const [code, { id: terminal }] of counters.entries()) {
       assert.equal((await link.request('terminal/waitForExit', { terminal })).exitCode, code);
     }
-    return { faults: tally, lines, repaints: paints.length - 1, exitCodes: run.exits.size + counters.length, before, after };
+    return {
+      faults: tally,
+      lines,
+      repaints: paints.length - 1,
+      exitCodes: run.exits.size + counters.length,
+      before,
+      after,
+    };
   } finally {
     await box.run(['stop']);
     execFileSync('umount', ['--lazy', box.folder.terminals]);
