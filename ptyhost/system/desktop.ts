@@ -15,6 +15,9 @@ const APPLE_SCRIPT = [
   'end run',
 ];
 
+/** The desktop reads markup in a body, after notify-send has read C escapes in it. */
+const asLinuxBody = (text: string) => escapeMarkup(text).replaceAll('\\', '\\\\');
+
 /** On Linux it waits for a click, and `withdraw` takes the notification down. macOS offers neither. */
 export async function notifyDesktop(
   title: string,
@@ -23,7 +26,7 @@ export async function notifyDesktop(
 ): Promise<'shown' | 'clicked' | 'unavailable'> {
   const [file, args] = isMac
     ? ['osascript', [...APPLE_SCRIPT.flatMap((line) => ['-e', line]), title, body]]
-    : ['notify-send', ['--app-name=Holdfast', '--action=default=Show', '--', title, escapeMarkup(body)]];
+    : ['notify-send', ['--app-name=Holdfast', '--action=default=Show', '--', title, asLinuxBody(body)]];
   const notifying = run(file, args);
   // notify-send closes its notification on SIGINT alone.
   withdraw.addEventListener('abort', () => notifying.child.kill('SIGINT'));

@@ -73,14 +73,14 @@ describe('notifications', () => {
     "use the desktop's notifier, as text, when no window is focused, and a click goes to the terminal",
     inSandbox(async (box) => {
       box.mock('notify-send', `printf '%s\\n' "$@" > ~/notified; echo default`);
-      const speaker = await startSpeaker(box, '<b>$(x)</b>');
+      const speaker = await startSpeaker(box, '<b>$(x)\\074');
       const window = await openWindow(box);
       const revealed = window.next('attention/reveal');
       await speaker.say(`\\e]9;${GITHUB_TOKEN}\\a`);
       assert.deepEqual(await revealed, { terminal: speaker.id });
       assert.equal(
         readFileSync(box.path('notified'), 'utf8').trim().split('\n').at(-1),
-        `&lt;b&gt;$(x)&lt;/b&gt;: ${'*'.repeat(40)}`,
+        `&lt;b&gt;$(x)\\\\074: ${'*'.repeat(40)}`,
       );
       assert.deepEqual(window.notifications, []);
     }),
