@@ -66,10 +66,10 @@ export class Backlog {
 
   /**
    * If the backlog ends in a flood of lines, returns the few bytes that give the same visible rows
-   * as all of it, for a copy of the emulator.
+   * as all of it, and the same rows `above` them, for a copy of the emulator.
    */
-  shortCut(rows: number): Buffer | undefined {
-    const wanted = 2 * rows + 2;
+  shortCut(rows: number, above: number): Buffer | undefined {
+    const wanted = above + 2 * rows + 2;
     if (this.flowing.lines < 4 * wanted) return undefined;
     while (this.drawing.bytes > 0) this.emulateNext(STEP_BYTES);
     if (!this.emulator().scrollsWhole) return undefined;

@@ -146,11 +146,11 @@ export class Screen {
 
   /** The visible rows and input modes alone, which is cheap even in a flood. A snapshot must follow. */
   glimpse(size: Size): Buffer {
-    return glimpse(this.visible().core, this.settings, size);
+    return glimpse(this.latest().core, this.settings, size);
   }
 
   text(options: { scrollback?: boolean } = {}): string {
-    if (!options.scrollback) return plainText(this.visible().core, this.history, 0);
+    if (!options.scrollback) return plainText(this.latest().core, this.history, 0);
     return plainText(
       this.current().core,
       this.history,
@@ -158,14 +158,10 @@ export class Screen {
     );
   }
 
-  /** The visible rows and some above them as text and colours alone, to show above a new shell. */
-  savedText(scrollbackLines: number): Buffer {
-    return Buffer.from(coloredText(this.current().core, this.history, scrollbackLines));
-  }
-
-  /** The visible rows as text and colours, which is cheap even in a flood. */
-  preview(): string {
-    return coloredText(this.visible().core, this.history, 0);
+  /** The visible rows and some `above` them, as text and colours alone. A few are cheap even in a flood. */
+  coloredText(above = 0): string {
+    const { core, history } = this.latest(above);
+    return coloredText(core, history, above);
   }
 
   /** The whole scrollback and the visible rows, whichever screen is active. */
@@ -213,7 +209,7 @@ export class Screen {
     if (answer) {
       const { size, settings, traits } = this;
       return () => {
-        const text = answer({ size, settings, traits, core: () => this.visible().core });
+        const text = answer({ size, settings, traits, core: () => this.latest().core });
         if (text) this.events.push({ kind: 'answer', offset, bytes: Buffer.from(text) });
       };
     }
@@ -241,13 +237,16 @@ export class Screen {
     return this.wake();
   }
 
-  /** An emulator whose visible rows, cursor and pen are up to date. In a flood it is a throwaway copy. */
-  private visible(): Emulator {
-    const lastLines = this.backlog.shortCut(this.size.rows);
-    if (!lastLines) return this.current();
-    const copy = new Emulator(this.size, this.unicode, this.frozen());
+  /** Right in the visible rows, so many `above` them, the cursor and the pen. In a flood it is a throwaway copy. */
+  private latest(above = 0): Scene {
+    const { size, settings } = this;
+    const kept = settings.alternate ? 0 : Math.min(above, this.history.limit);
+    const lastLines = this.backlog.shortCut(size.rows, kept);
+    if (!lastLines) return this.scene();
+    const history = kept > 0 ? new History(size.columns, History.initialState(kept)) : undefined;
+    const copy = new Emulator(size, this.unicode, this.frozen(), history);
     copy.write(lastLines);
-    return copy;
+    return { core: copy.core, history: history ?? this.history, settings };
   }
 
   private scene(): Scene {

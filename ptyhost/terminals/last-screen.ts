@@ -19,7 +19,7 @@ export function savedPictureOf({ run, savedText, record }: Terminal, scrollbackL
   const { ending } = record;
   if (!ending) return '';
   const saved = run
-    ? { text: run.read((screen) => screen.savedText(scrollbackLines)).toString(), savedAt: ending.at }
+    ? { text: run.read((screen) => screen.coloredText(scrollbackLines)), savedAt: ending.at }
     : savedText.read();
   return (saved?.text ?? '') + savedMark(ending, saved?.savedAt ?? ending.at);
 }
@@ -33,7 +33,7 @@ export function searchableTextOf(terminal: Terminal): string {
 
 /** The visible rows, as text and colours. */
 export function previewOf({ run, savedText, record }: Terminal): string {
-  if (run) return run.read((screen) => screen.preview());
+  if (run) return run.read((screen) => screen.coloredText());
   return (savedText.read()?.text ?? '')
     .split('\r\n')
     .slice(-record.size.rows - 1)

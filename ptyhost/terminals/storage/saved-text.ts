@@ -42,7 +42,7 @@ export class SavedText {
     const { storeText, replayLines } = this.around.settings;
     if (!storeText) return;
     this.log();
-    const textWith = (lines: number) => display.use((screen) => screen.savedText(lines)).toString();
+    const textWith = (lines: number) => display.use((screen) => screen.coloredText(lines));
     const wanted = textWith(replayLines);
     if (wanted === this.lastSaved) return;
     this.lastSaved = wanted;

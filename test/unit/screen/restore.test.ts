@@ -10,6 +10,8 @@ import { frames, pieces, SAVE_ALL, size } from './streams';
 const SEED = Number(process.env.SEED ?? 1);
 /** Multiplies the number of runs. */
 const EFFORT = Number(process.env.EFFORT ?? 1);
+/** Few enough for the generated floods to be cut short. */
+const STORED_ABOVE = 4;
 
 function placeOf({ at, action }, stream) {
   const place = at % (stream.length + 1);
@@ -41,6 +43,11 @@ function check(start, scrollback, stream, steps) {
     } else if (action === 'glimpse') {
       const glimpsed = new Reference(screen.size, 0).write(screen.glimpse(screen.size));
       assert.deepEqual(glimpsed.visibleRows(), uninterrupted.visibleRows());
+    } else if (action === 'store') {
+      const caughtUp = Screen.restore(screen.checkpoint());
+      while (!caughtUp.park());
+      const shown = (each) => new Reference(screen.size, 200).write(each.coloredText(STORED_ABOVE));
+      assertSame(shown(screen), shown(caughtUp));
     } else if (action !== 'none') for (const each of [screen, uninterrupted, viewer]) each.resize(action);
   }
   assertSame(viewer, uninterrupted);
@@ -48,7 +55,7 @@ function check(start, scrollback, stream, steps) {
   assert.equal(viewer.said.replace(/\x1b\[[IO]/g, ''), '');
 }
 
-const actions = fc.constantFrom('none', 'park', 'restore', 'attach', 'reattach', 'glimpse');
+const actions = fc.constantFrom('none', 'park', 'restore', 'attach', 'reattach', 'glimpse', 'store');
 const steps = (action, maxLength = 14) =>
   fc.array(fc.record({ at: fc.noBias(fc.nat(1_000_000)), action }), { maxLength, size: 'max' });
 const streamOf = (piece, maxLength = 60) => fc.array(piece, { maxLength, size: 'max' });

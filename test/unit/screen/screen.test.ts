@@ -225,7 +225,7 @@ describe('text', () => {
     const screen = screenWith(
       `${lines(0, 9)}${modes}\x1b[H\x1b[31m\x1b]8;;file:///a\x07red\x1b]8;;\x07\x1b[44m\x1b[K`,
     );
-    const saved = screen.savedText(2).toString();
+    const saved = screen.coloredText(2);
     assert.equal(saved.replace(/\x1b\[[\d;]*m/g, ''), 'line 3\r\nline 4\r\nred\r\n');
     const { main, pen } = new Reference(SIZE, 0).write(saved).state();
     assert.deepEqual([main.rows[2].slice(0, 7), pen], ['<f1:1>r', '']);
