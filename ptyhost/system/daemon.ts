@@ -24,7 +24,19 @@ const DAEMON_VARIABLES = [
 const FRUGAL_MALLOC = { MALLOC_MMAP_THRESHOLD_: '8192', MALLOC_ARENA_MAX: '1' };
 /** Most of what a daemon allocates lies outside the heap, so a large young generation would only delay freeing it. */
 const FRUGAL_HEAP = ['--max-semi-space-size=1'];
-const OWN_SCOPE = ['systemd-run', '--user', '--scope', '--collect', '--quiet', '--'];
+/**
+ * systemd stops a whole scope when the kernel kills one of its processes for lack of memory, unless the scope is
+ * delegated. `OOMPolicy=continue` would say so too, but older versions refuse it for a scope.
+ */
+const OWN_SCOPE = [
+  'systemd-run',
+  '--user',
+  '--scope',
+  '--property=Delegate=yes',
+  '--collect',
+  '--quiet',
+  '--',
+];
 
 /** Resolves once the daemon serves, or has found that another does. */
 export async function startDaemon(
