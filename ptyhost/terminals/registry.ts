@@ -218,9 +218,8 @@ export class Registry implements Surroundings {
       // An agent may wait long for its turn.
       if (standing() !== before)
         throw new HoldfastError('NotRunning', `The terminal ${id} was put away before it had started.`);
-      await terminal.start(() => this.keepers.forContext(context), planned);
-      this.terminals.set(id, terminal);
-      this.changed(terminal);
+      const register = () => this.terminals.set(id, terminal);
+      await terminal.start(() => this.keepers.forContext(context), planned, register);
       // A caller that has been told of a terminal finds it after a power cut.
       await this.disk.settle(id);
       return terminal;

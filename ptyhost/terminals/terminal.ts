@@ -102,10 +102,11 @@ export class Terminal {
     );
   }
 
-  /** The record changes only once the process has started. */
+  /** The record changes only once the process has started. `onStarted` is called before that, and any output. */
   async start(
     findKeeper: () => Promise<KeeperLink>,
     { environment: caller, preface, first, agent = null, interrupted = null, program, cwd, size }: Launch,
+    onStarted: () => void,
   ): Promise<void> {
     const environment = terminalEnvironment(caller, { id: this.id, cwd, bin: this.around.folder.bin });
     checkFolder(cwd);
@@ -127,9 +128,10 @@ export class Terminal {
     };
     const run = this.newRun(keeper, `${this.id}.${runs}`, size);
     const start = { file: program.file, args: program.args, ...first, cwd, environment, size };
-    await run.spawn(JSON.stringify({ ...this.record, ...changes }), start, preface, () =>
-      this.begin(run, changes),
-    );
+    await run.spawn(JSON.stringify({ ...this.record, ...changes }), start, preface, () => {
+      onStarted();
+      this.begin(run, changes);
+    });
   }
 
   /** `label` is the record as the process was started, with nothing masked. */

@@ -6,7 +6,7 @@ import { readIfPresent } from '../../ptyhost/system/files';
 import { enter } from '../support/agents';
 import { GITHUB_TOKEN } from '../support/credentials';
 import { typeFake, withFake } from '../support/fake-agent';
-import { whenDead } from '../support/processes';
+import { signal, whenDead } from '../support/processes';
 import { inSandbox } from '../support/sandbox';
 import { filesHolding, whenStored } from '../support/stored';
 import { until } from '../support/until';
@@ -66,6 +66,30 @@ describe('notifications', () => {
       await until('it is notified', () => window.notifications.length > 0);
       assert.equal(window.notifications.length, 1);
       assert.match(window.notifications[0].message, /^build: make all failed with code 2 after \d+ s$/);
+    }),
+  );
+
+  it(
+    'tell of a command whose start reaches the host together with that of its terminal',
+    inSandbox(async (box) => {
+      const link = await box.link();
+      await writeSettings(box.folder, { longCommandSeconds: 0 });
+      const window = await openWindow(box, { focused: true });
+      await box.create(link, 'cat');
+      const { host, keepers } = await box.status();
+      signal(keepers[0].pid, 'SIGSTOP');
+      const creating = box.create(
+        link,
+        "printf '\\033]633;C\\a'; : > printed; read line; printf '\\033]633;D;2\\a'; cat",
+      );
+      await box.cli(['ls']);
+      signal(host.pid, 'SIGSTOP');
+      signal(keepers[0].pid, 'SIGCONT');
+      await until('it has printed', () => existsSync(box.path('printed')));
+      signal(host.pid, 'SIGCONT');
+      await box.cli(['send', (await creating).id, '--enter', '']);
+      await until('it is notified', () => window.notifications.length > 0);
+      assert.match(window.notifications[0].message, /failed with code 2/);
     }),
   );
 
