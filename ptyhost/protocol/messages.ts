@@ -15,6 +15,7 @@ import {
   environment,
   marks,
   program,
+  type Size,
   size,
   type TerminalInfo,
   tab,
@@ -156,15 +157,19 @@ export const requests = {
 /** From a client to the host. */
 export const notices = {
   /** `settling` marks a size that the editor chose while it laid out a new tab. */
-  'viewer/resize': z.object({ size, settling: z.boolean().optional() }),
+  /** `garbled`: a paint may have been drawn at another size than its own, so the viewer needs another. */
+  'viewer/resize': z.object({ size, settling: z.boolean().optional(), garbled: z.boolean().optional() }),
   /** This many more bytes of output have reached the tty. */
   'viewer/shown': z.object({ bytes: offset }),
 };
 
 /** From the host to a client. */
 export interface Events extends AttentionEvents, GlanceEvents {
-  /** `data` is base64. `offset` is where to resume after it; without one, the viewer needs a repaint. */
-  'viewer/output': { data: string; offset?: number };
+  /**
+   * `data` is base64. `offset` is where to resume after it; without one, the viewer needs a repaint. A paint is
+   * right only on a tty of the size that it is `paintedFor`.
+   */
+  'viewer/output': { data: string; offset?: number; paintedFor?: Size };
   'viewer/state': { leads: boolean; program: string; cwd?: string };
   /** Follows the last output. */
   'viewer/ended': Ending;

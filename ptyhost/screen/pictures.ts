@@ -1,3 +1,4 @@
+import { sameSize } from '../protocol/size';
 import type { Size } from '../protocol/terminal';
 import { Canvas } from './canvas';
 import type { History } from './history';
@@ -64,8 +65,7 @@ export function picture(
     alternate: settings.alternate,
     settings: repaintModes(settings, { focus: true }) + osc(2, settings.title) + paintColors(settings),
   };
-  const sameSize = previous?.size.columns === size.columns && previous.size.rows === size.rows;
-  const shown = sameSize && previous.era === mark.era ? previous : undefined;
+  const shown = previous && sameSize(previous.size, size) && previous.era === mark.era ? previous : undefined;
   const canvas = new Canvas();
   canvas.write((shown ? '' : WIPE) + PREPARE);
 

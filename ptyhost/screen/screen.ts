@@ -1,3 +1,4 @@
+import { sameSize } from '../protocol/size';
 import type { Size } from '../protocol/terminal';
 import { Backlog, STEP_BYTES } from './backlog';
 import { owned } from './blocks';
@@ -100,7 +101,7 @@ export class Screen {
   }
 
   resize(size: Size): void {
-    if (size.columns === this.size.columns && size.rows === this.size.rows) return;
+    if (sameSize(size, this.size)) return;
     this.current().resize(size, this.history);
     this.currentSize = size;
   }

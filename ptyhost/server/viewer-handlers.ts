@@ -25,7 +25,7 @@ export function viewerHandlers(registry: Registry, client: Client) {
       await viewer?.input(sequence, Buffer.from(data, 'base64'));
       return null;
     },
-    'viewer/resize': ({ size, settling = false }) => viewer?.resize(size, settling),
+    'viewer/resize': ({ size, settling = false, garbled = false }) => viewer?.resize(size, settling, garbled),
     'viewer/shown': ({ bytes }) => viewer?.feed.shown(bytes),
   } satisfies Partial<Handlers>;
 }

@@ -4,6 +4,7 @@ import type { Session } from '../client/session';
 import { isError } from '../protocol/errors';
 import { MAX_INPUT_BYTES } from '../protocol/limits';
 import type { Events } from '../protocol/messages';
+import { sameSize } from '../protocol/size';
 import type { Ending, Size, Tab } from '../protocol/terminal';
 import { randomToken } from '../wire/proof';
 
@@ -13,6 +14,8 @@ const MAX_UNACCEPTED_BYTES = 4 * MAX_INPUT_BYTES;
 const CONFIRM_BYTES = 16 * 1024;
 /** VS Code passes through other sizes while it reveals a tab. Only the last may reach a program. */
 const LAYOUT_PASSES_MS = 250;
+/** A terminal may take this long to draw a paint that it has been handed. */
+const DRAWING_MS = 300;
 
 const NOTICEABLE_MS = 2000;
 const SAVE_TITLE = '\x1b[22;0t';
@@ -46,6 +49,8 @@ export class Viewer {
   private leads: boolean | undefined;
   private offset: number | undefined;
   private painted = false;
+  /** When the last paint will have been drawn. A resize before that garbles it. */
+  private paint = { drawnAt: 0, isGarbled: false };
   private pendingResize: { timer: NodeJS.Timeout; settling: boolean } | undefined;
 
   constructor(
@@ -88,6 +93,7 @@ export class Viewer {
   }
 
   resized(settling: boolean): void {
+    if (performance.now() < this.paint.drawnAt) this.paint.isGarbled = true;
     clearTimeout(this.pendingResize?.timer);
     if (this.leads || !this.options.tab) this.reportSize(settling);
     else
@@ -115,13 +121,18 @@ export class Viewer {
     this.pendingResize = undefined;
     // Until a host hears of it, the surface may have been laid out unlike the screen.
     if (!this.session) this.offset = undefined;
-    this.session?.notify('viewer/resize', { size: this.surface.size, settling });
+    this.session?.notify('viewer/resize', {
+      size: this.surface.size,
+      settling,
+      garbled: this.paint.isGarbled,
+    });
   }
 
   private async showThrough(session: Session): Promise<Ending | undefined> {
     const { readOnly, tab, onState } = this.options;
     const { environment } = session;
-    const { terminal, name: viewer, offset, leads, painted } = this;
+    const { terminal, name: viewer, leads, painted } = this;
+    const offset = this.paint.isGarbled ? undefined : this.offset;
     const ended = new Promise<Ending>((resolve) => session.on('viewer/ended', resolve));
     session.on('viewer/output', this.outputListener(session));
     session.on('viewer/state', (state) => {
@@ -147,17 +158,26 @@ export class Viewer {
 
   private outputListener(session: Session): (output: Events['viewer/output']) => void {
     let unconfirmed = 0;
-    return ({ data, offset }) => {
+    return ({ data, offset, paintedFor }) => {
       const bytes = Buffer.from(data, 'base64');
       this.offset = offset;
       this.painted = true;
+      const paint = paintedFor && this.startPaint(paintedFor);
       this.surface.show(this.options.filterOutput?.(bytes) ?? bytes, () => {
+        if (paint) paint.drawnAt = performance.now() + DRAWING_MS;
         unconfirmed += bytes.length;
         if (unconfirmed < CONFIRM_BYTES) return;
         session.notify('viewer/shown', { bytes: unconfirmed });
         unconfirmed = 0;
       });
     };
+  }
+
+  private startPaint(size: Size): Viewer['paint'] {
+    this.paint = { drawnAt: Infinity, isGarbled: !sameSize(size, this.surface.size) };
+    // The resize that it crossed has been reported already, and is not to make a leader a second time.
+    if (this.paint.isGarbled && !this.pendingResize) this.reportSize(true);
+    return this.paint;
   }
 
   /** Input that a dying host did not confirm is sent again, and the keeper drops it if it had arrived. */

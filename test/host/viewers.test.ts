@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { writeSettings } from '../../ptyhost/client/settings';
+import { assertCounts } from '../support/counter';
 import { signal } from '../support/processes';
 import { inSandbox } from '../support/sandbox';
 import { until } from '../support/until';
@@ -41,6 +42,25 @@ describe('viewers', () => {
       await box.cli(['send', id, '--enter', 'size']);
       await box.waitFor(id, 'size 30 120');
       assert.equal(readFileSync(box.path('winches'), 'utf8'), '');
+    }),
+  );
+
+  it(
+    'lose no line when a resize crosses a paint',
+    inSandbox(async (box) => {
+      const id = await box.start('stty -echo; seq -f "line %g" 100; echo ready; cat');
+      const tty = await attached(box, id, {
+        prepare(tty) {
+          // The first paint is on its way, and the tty shrinks before it has drawn it.
+          const first = tty.pty.onData(() => {
+            first.dispose();
+            tty.resize(120, 10);
+            tty.type('typed\r');
+          });
+        },
+      });
+      await tty.shows(() => tty.lines.length === 102 && tty.lines.at(-1) === 'typed');
+      assertCounts(tty.lines.join('\n'));
     }),
   );
 

@@ -1,13 +1,13 @@
 import { HoldfastError } from '../../protocol/errors';
 import type { PtyStart } from '../../protocol/keeper';
 import type { Settings } from '../../protocol/settings';
+import { sameSize } from '../../protocol/size';
 import type { Size } from '../../protocol/terminal';
 import type { ScreenEvent } from '../../screen/events';
 import type { Screen } from '../../screen/screen';
 import type { Traits } from '../../screen/traits';
 import { Answers } from '../viewing/answers';
 import { Audience, type AudienceObserver } from '../viewing/audience';
-import { sameSize } from '../viewing/feed';
 import type { Stage } from '../viewing/viewer';
 import type { Display } from './display';
 import type { KeeperLink, PtyMessage } from './keeper-link';

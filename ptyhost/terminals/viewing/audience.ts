@@ -1,5 +1,5 @@
+import { sameSize } from '../../protocol/size';
 import type { Ending, Environment } from '../../protocol/terminal';
-import { sameSize } from './feed';
 import { type Attachment, type Emit, type Seating, type Stage, Viewer } from './viewer';
 
 /** What VS Code resizes a tab to when it reloads with that tab hidden. Typing in it still sets that size. */

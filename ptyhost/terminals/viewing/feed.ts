@@ -1,4 +1,5 @@
 import type { Events } from '../../protocol/messages';
+import { sameSize } from '../../protocol/size';
 import type { Size } from '../../protocol/terminal';
 import type { Screen } from '../../screen/screen';
 import type { Display } from '../running/display';
@@ -22,8 +23,6 @@ type Mode =
   | { kind: 'skipping'; measuredAt: number; glimpsedAt: number; wasQuiet?: boolean }
   /** Has another size than the program: gets pictures. */
   | { kind: 'cropped'; mark: PictureMark; entries: number };
-
-export const sameSize = (a: Size, b: Size) => a.columns === b.columns && a.rows === b.rows;
 
 export interface FeedSource {
   readonly display: Display;
@@ -115,7 +114,7 @@ export class Feed {
     const snapshot = display.use((screen) => screen.snapshot({ keepScrollback: this.keepScrollback }));
     this.keepScrollback = false;
     this.mode = { kind: 'live', offset: display.settled };
-    this.send(snapshot);
+    this.send(snapshot, size);
     return true;
   }
 
@@ -157,9 +156,9 @@ export class Feed {
     return false;
   }
 
-  private send(bytes: Buffer): void {
+  private send(bytes: Buffer, paintedFor?: Size): void {
     this.unshown += bytes.length;
     const offset = this.mode.kind === 'live' ? this.mode.offset : undefined;
-    this.emit({ data: bytes.toString('base64'), offset });
+    this.emit({ data: bytes.toString('base64'), offset, paintedFor });
   }
 }

@@ -80,10 +80,11 @@ export class Viewer {
     await accepted;
   }
 
-  resize(size: Size, settling: boolean): void {
+  resize(size: Size, settling: boolean, garbled: boolean): void {
     this.feed.size = size;
     this.audience.resized(this, settling);
-    this.feed.pump();
+    if (garbled) this.feed.repaint();
+    else this.feed.pump();
   }
 
   tell(state: Events['viewer/state']): void {

@@ -1,0 +1,3 @@
+import type { Size } from './terminal';
+
+export const sameSize = (a: Size, b: Size) => a.columns === b.columns && a.rows === b.rows;
