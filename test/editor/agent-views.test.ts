@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { chmodSync, cpSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { eventually } from '../support/editor/eventually';
 import { writeFile } from '../support/editor/server';
 import { recordsOf, shareEditor } from '../support/editor/sidebar';
+import { eventually } from '../support/eventually';
 import { FAKE } from '../support/fake-agent';
 import { converse, idOf, turn } from '../support/transcripts';
 

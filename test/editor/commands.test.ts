@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { buildRelease } from '../support/builds';
 import { useEditor } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
+import { eventually } from '../support/eventually';
 import { signal, whenDead } from '../support/processes';
 
 describe('Opening and closing tabs', function () {

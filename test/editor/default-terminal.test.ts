@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { version } from '../../package.json';
 import { useEditor } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
+import { eventually } from '../support/eventually';
 import { whenDead } from '../support/processes';
 
 const DEFAULT = 'terminal.integrated.defaultProfile.linux';

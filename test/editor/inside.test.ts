@@ -5,8 +5,8 @@ import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { buildSync } from 'esbuild';
 import { projectRoot } from '../../scripts/run.mjs';
 import { useEditor } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
 import { scratchFolder } from '../support/editor/server';
+import { eventually } from '../support/eventually';
 
 const runner = join(projectRoot, '.vscode-test/runner.js');
 

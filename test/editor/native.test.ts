@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useEditor } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
+import { eventually } from '../support/eventually';
 
 /** Runs a command through the `shellIntegration` API. Confidence 2 means that the nonce was right. */
 function execute(window, commandLine: string) {

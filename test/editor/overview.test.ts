@@ -3,8 +3,8 @@ import { chmodSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import axe from 'axe-core';
 import { Editor, launchBrowser } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
 import { Server, scratchFolder, writeFile } from '../support/editor/server';
+import { eventually } from '../support/eventually';
 import { converse, idOf, turn } from '../support/transcripts';
 
 const MARKUP = '<img src=x onerror=alert(1)>';

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { useEditor } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
+import { eventually } from '../support/eventually';
 
 /** Draws a little of everything, then records every byte of input, with mouse, focus and paste reports on. */
 const PROGRAM = String.raw`

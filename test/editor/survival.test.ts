@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { useEditor } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
+import { eventually } from '../support/eventually';
 import { isAlive, whenDead } from '../support/processes';
 
 const LINES = Array.from({ length: 300 }, (_, index) => index + 1).join('\n');

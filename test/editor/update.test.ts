@@ -6,8 +6,8 @@ import { createVSIX } from '@vscode/vsce';
 import { codeServerCommand } from '../../scripts/tools.mjs';
 import { buildRelease } from '../support/builds';
 import { useEditor } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
 import { writeFile } from '../support/editor/server';
+import { eventually } from '../support/eventually';
 import { ROOT } from '../support/sandbox';
 
 const VERSION = '99.0.0';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { useEditor } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
+import { eventually } from '../support/eventually';
 
 describe('Several windows', function () {
   const start = useEditor(this);

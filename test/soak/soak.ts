@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { writeSettings } from '../../ptyhost/client/settings';
 import { assertCounts, lastCount } from '../support/counter';
+import { eventually } from '../support/eventually';
 import { commandOf, descriptorCount, privateKilobytes } from '../support/processes';
 import { until } from '../support/until';
 import { faults } from './faults';
@@ -83,7 +84,9 @@ export async function soak(box, { seed, terminals, faultCount }) {
     }
     for (const { tty } of [...viewers, { tty: witnessTty }]) {
       await tty.shows(/END/);
-      assertCounts(tty.lines.join('\n'));
+      // A viewer of another size than its program shows a cropped picture until it is typed in.
+      tty.type(' ');
+      await eventually(() => assertCounts(tty.lines.join('\n')));
     }
     const paints = witnessTty.bytes.toString().split(FULL_RESET);
     for (const paint of paints) assertCounts(paint);

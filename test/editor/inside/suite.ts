@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import * as vscode from 'vscode';
-import { eventually } from '../../support/editor/eventually';
+import { eventually } from '../../support/eventually';
 
 export function defineSuite(): void {
   const extension = vscode.extensions.getExtension('holdfast.holdfast');

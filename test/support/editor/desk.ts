@@ -2,8 +2,8 @@
 import assert from 'node:assert/strict';
 import { TabFile } from '../../../ptyhost/client/tab-files';
 import { stateFolder } from '../../../ptyhost/system/paths';
+import { eventually } from '../eventually';
 import type { Editor } from './editor';
-import { eventually } from './eventually';
 import type { EditorWindow } from './window';
 
 const TOLERANCE_COLUMNS = 4;

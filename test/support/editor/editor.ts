@@ -6,9 +6,9 @@ import { promisify } from 'node:util';
 import { type Browser, type BrowserContext, chromium } from 'playwright-core';
 import { projectRoot } from '../../../scripts/run.mjs';
 import { findBrowser } from '../../../scripts/tools.mjs';
+import { eventually } from '../eventually';
 import { commandOf, processesWith, signal, whenDead } from '../processes';
 import { listenForDrivers } from './driver';
-import { eventually } from './eventually';
 import { Server, type ServerOptions, writeFile } from './server';
 import { EditorWindow } from './window';
 

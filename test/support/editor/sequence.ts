@@ -1,9 +1,9 @@
 // A seeded sequence of VS Code's own layout actions, then a crash or a reboot.
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
+import { eventually } from '../eventually';
 import { dragSash, readDesk, untilDesk, untilStored } from './desk';
 import type { Editor } from './editor';
-import { eventually } from './eventually';
 import type { EditorWindow } from './window';
 
 const ACTIONS = 9;

@@ -5,8 +5,8 @@ import { tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { projectRoot } from '../../../scripts/run.mjs';
 import { codeServerCommand } from '../../../scripts/tools.mjs';
+import { eventually } from '../eventually';
 import { signal, whenDead } from '../processes';
-import { eventually } from './eventually';
 import { treeOf } from './process-tree';
 
 const QUIET_SETTINGS = {

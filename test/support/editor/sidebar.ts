@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { shellWord } from '../../../ptyhost/system/shell';
+import { eventually } from '../eventually';
 import { Editor, launchBrowser } from './editor';
-import { eventually } from './eventually';
 import { Server, writeFile } from './server';
 import type { EditorWindow } from './window';
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import type { Page } from 'playwright-core';
+import { eventually } from '../eventually';
 import { signal } from '../processes';
 import type { Driver, InEditor } from './driver';
-import { eventually } from './eventually';
 
 export interface TabState {
   title: string;
