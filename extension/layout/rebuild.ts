@@ -18,6 +18,8 @@ export type OpenAt = (terminal: string, place: Place) => vscode.Terminal;
 export interface Site {
   /** Tabs that VS Code has started in place of those that it lost. They are closed. */
   strays: vscode.Terminal[];
+  /** Those that it has started in the panel while the rebuilt tabs were opening. */
+  lateStrays?(): Promise<vscode.Terminal[]>;
   /** The views of the editor area's terminal tabs, in order, where all of them are strays. */
   placeholders: vscode.Terminal[];
   /** The panel is known to be visible, or is to be revealed. */
@@ -33,7 +35,6 @@ export async function rebuild(
   site: Site,
   sizeOf: (terminal: string) => Size | undefined,
 ): Promise<void> {
-  const { strays, showsPanel } = site;
   const views = new Map<string | undefined, vscode.Terminal>();
   const openAt: OpenAt = (terminal, place) => {
     const view = open(terminal, place);
@@ -44,11 +45,13 @@ export async function rebuild(
   const { panel, editors, fronts, active, shown = panel[0]?.[0]?.terminal } = arrangement;
 
   openPanel(arrangement, openAt);
-  if (showsPanel) reveal(shown);
+  if (site.showsPanel) reveal(shown);
   if (editors.flat().length > 0) await openEditors(arrangement, openAt, site);
 
   // The panel closes with its last terminal, and each split makes itself active, so the rest waits for them all.
   await Promise.race([Promise.all([...views.values()].map(({ processId }) => processId)), delay(STEP_MS)]);
+  const late = (await site.lateStrays?.()) ?? [];
+  const showsPanel = site.showsPanel || late.length > 0;
   fronts.forEach(reveal);
   const first = panel[0]?.[0]?.terminal;
   if (first && !showsPanel) await until(() => sizeOf(first) !== undefined);
@@ -56,7 +59,7 @@ export async function rebuild(
   const size = first && sizeOf(first);
   if (showsPanel || (size && !isPlaceholder(size))) reveal(shown);
   if (fronts.includes(active ?? '')) reveal(active);
-  for (const stray of strays) stray.dispose();
+  for (const stray of [...site.strays, ...late]) stray.dispose();
 }
 
 /** A terminal can be split only before it has opened, so nothing here may wait. */

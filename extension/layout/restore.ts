@@ -83,10 +83,13 @@ export class Restore implements vscode.Disposable {
       const editorStrays = this.countEditorStrays();
       const showsPanel = strays.length > editorStrays || Boolean(restored?.panel.length);
       const placeholders = editorStrays === terminalTabs().flat().length ? strays.slice(0, editorStrays) : [];
-      arrivals.close({ dismissesLate: editorLostAll, strays });
+      // On a busy machine, the terminal that VS Code starts in an empty panel can open as late as the rebuilt ones.
+      const awaitsStray = editorLostAll && wanted.panel.length > 0 && strays.length <= editorStrays;
+      if (!awaitsStray) arrivals.close({ dismissesLate: editorLostAll, strays });
       const all = restored ? joined(wanted, restored) : wanted;
       await this.reopen(all, records, restored ? 'rearranged' : 'reopened', {
         strays,
+        lateStrays: awaitsStray ? () => this.closeAfter(strays) : undefined,
         placeholders,
         isStarting: true,
         showsPanel,
@@ -97,6 +100,14 @@ export class Restore implements vscode.Disposable {
       arrivals.close({ dismissesLate: false, strays: [] });
       tracker.start();
     }
+  }
+
+  /** Ends the wait for VS Code's own tabs, and returns the strays that have opened since the `early` ones. */
+  private async closeAfter(early: vscode.Terminal[]): Promise<vscode.Terminal[]> {
+    const { arrivals } = this.parts;
+    const late = (await arrivals.strays({ ordinaryToo: true })).filter((view) => !early.includes(view));
+    arrivals.close({ dismissesLate: true, strays: [...early, ...late] });
+    return late;
   }
 
   private async records(): Promise<Records> {

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { dragSash, readDesk, untilDesk, untilStored } from '../support/editor/desk';
 import { useEditor } from '../support/editor/editor';
-import { eventually } from '../support/editor/eventually';
 import { runSequence, useAsDefault } from '../support/editor/sequence';
+import { eventually } from '../support/eventually';
 
 const focusedPart = (window) =>
   window.page.evaluate(() => document.activeElement.closest('.monaco-editor, .xterm, .part, body').className);
@@ -18,6 +18,35 @@ describe('The layout', function () {
       await runSequence(editor, window, seed);
     });
   }
+
+  it('leaves no stray when the terminal that VS Code starts after a crash opens late', async () => {
+    const editor = await start();
+    const window = await editor.open();
+    await useAsDefault(window);
+    await window.opening(() => window.command('workbench.action.terminal.new'));
+    await window.opening(() => window.command('workbench.action.terminal.new'));
+    await untilStored(editor, window);
+    const desk = await readDesk(editor, window);
+
+    await window.page.addInitScript(`
+      let service;
+      Object.defineProperty(globalThis, 'terminalService', {
+        get: () => service,
+        set(value) {
+          service = value;
+          const create = service.createTerminal.bind(service);
+          const rebuilding = new Promise((resolve) => service.onDidCreateInstance(resolve));
+          service.createTerminal = (options) =>
+            options.config ? create(options) : (globalThis.late = rebuilding.then(() => create(options)));
+        },
+      });
+    `);
+    await editor.crash();
+    await editor.untilRestored(2);
+    assert.ok(await window.page.evaluate(() => globalThis.late.then(Boolean)));
+    await untilDesk(editor, window, desk);
+    assert.equal((await editor.terminals()).length, 2);
+  });
 
   it('L8: comes back from a reboot with shells and looks, and from a save; a deleted terminal leaves nothing', async () => {
     const editor = await start();
