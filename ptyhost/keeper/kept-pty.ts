@@ -64,6 +64,8 @@ export class KeptPty {
 
   unfollow(): void {
     this.follower = undefined;
+    // No entry may hold both output that has been delivered and output that has not.
+    this.journal.seal();
     this.regulate();
   }
 

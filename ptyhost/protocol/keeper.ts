@@ -20,7 +20,7 @@ export interface PtySummary {
 
 /** A point in a pty's journal, which holds its output and resizes in order. */
 export interface JournalPoint {
-  entries: number;
+  resizes: number;
   /** Bytes of output. */
   offset: number;
   size: Size;

@@ -30,5 +30,7 @@ function collectIfWorthwhile(): void {
     collect = runInNewContext('gc') as () => void;
   }
   collect();
+  // V8 compacts only the pages that an earlier collection has found sparse.
+  setImmediate(collect);
   usedAfterLast = used();
 }

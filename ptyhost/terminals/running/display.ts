@@ -12,6 +12,7 @@ const NO_CHECKPOINT = Buffer.alloc(0);
 /** A screen at its place in the keeper's journal. A fault in it costs this one picture and nothing else. */
 export class Display {
   readonly recent = new RecentOutput();
+  /** Replaced at every change. */
   point: JournalPoint;
   /** Output before the last resize was laid out for another size, so no new viewer resumes within it. */
   private resizedAt = 0;
@@ -24,7 +25,7 @@ export class Display {
     private readonly firstColors: Traits['colors'],
     private readonly log: Log,
   ) {
-    this.point = { entries: 0, offset: 0, size };
+    this.point = { resizes: 0, offset: 0, size };
     this.state = NO_CHECKPOINT;
   }
 
@@ -69,13 +70,12 @@ export class Display {
 
   /** Counts output without showing it. */
   passOver(bytes: number): void {
-    const { entries, offset, size } = this.point;
-    this.point = { entries: entries + 1, offset: offset + bytes, size };
+    this.point = { ...this.point, offset: this.point.offset + bytes };
   }
 
   resize(size: Size): void {
     this.use((screen) => screen.resize(size));
-    this.point = { ...this.point, entries: this.point.entries + 1, size };
+    this.point = { ...this.point, resizes: this.point.resizes + 1, size };
     this.resizedAt = this.settled;
   }
 

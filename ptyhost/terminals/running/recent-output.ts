@@ -1,7 +1,7 @@
 /** A viewer further behind than this is skipped ahead: a repaint of the whole scrollback costs no more. */
 const MAX_RECENT_BYTES = 1024 * 1024;
 /** What a piece costs in memory, however few bytes it holds. */
-const PIECE_BYTES = 64;
+const PIECE_BYTES = 256;
 
 export interface Piece {
   offset: number;

@@ -3,9 +3,8 @@ import { collectWhenQuiet } from '../../system/memory';
 import { inBackground } from './chores';
 import type { Display } from './display';
 
-/** These bound the keeper's memory, and the time that a new host takes to replay. */
+/** This bounds the keeper's memory, and the time that a new host takes to replay. */
 const CHECKPOINT_BYTES = 8 * 1024 * 1024;
-const CHECKPOINT_ENTRIES = 10_000;
 /** A busy screen is checkpointed at this pace, and one that was quiet for this long is parked. */
 const UPKEEP_MS = 3000;
 
@@ -36,14 +35,8 @@ export class Upkeep {
   }
 
   changed(): void {
-    const { entries, offset } = this.display.point;
     this.isUnreported = true;
-    if (
-      offset - this.keptAt.offset >= CHECKPOINT_BYTES ||
-      entries - this.keptAt.entries >= CHECKPOINT_ENTRIES
-    ) {
-      this.checkpoint();
-    }
+    if (this.display.point.offset - this.keptAt.offset >= CHECKPOINT_BYTES) this.checkpoint();
     this.kept = 'stale';
     this.schedule();
   }

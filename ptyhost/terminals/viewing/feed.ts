@@ -1,3 +1,4 @@
+import type { JournalPoint } from '../../protocol/keeper';
 import type { Events } from '../../protocol/messages';
 import { sameSize } from '../../protocol/size';
 import type { Size } from '../../protocol/terminal';
@@ -22,7 +23,7 @@ type Mode =
   /** Fell behind in a flood: gets glimpses, and a repaint when the flood is over. */
   | { kind: 'skipping'; measuredAt: number; glimpsedAt: number; wasQuiet?: boolean }
   /** Has another size than the program: gets pictures. */
-  | { kind: 'cropped'; mark: PictureMark; entries: number };
+  | { kind: 'cropped'; mark: PictureMark; point: JournalPoint };
 
 export interface FeedSource {
   readonly display: Display;
@@ -135,10 +136,10 @@ export class Feed {
   private crop(): boolean {
     const { display } = this.source;
     const last = this.mode.kind === 'cropped' ? this.mode : undefined;
-    if (last?.entries === display.point.entries) return this.caughtUp();
+    if (last?.point === display.point) return this.caughtUp();
     const { bytes, mark } = display.use((screen) => screen.picture(this.viewerSize, last?.mark));
     this.keepScrollback = false;
-    this.mode = { kind: 'cropped', mark, entries: display.point.entries };
+    this.mode = { kind: 'cropped', mark, point: display.point };
     this.send(bytes);
     return this.wait(FRAME_MS);
   }
