@@ -193,7 +193,7 @@ describe('Agents in the sidebar and the palette', function () {
       assert.equal(await window.run(({ vscode }) => vscode.env.clipboard.readText()), own),
     );
 
-    await sidebar.inline('Fix the invoice', 'Fork Conversation into New Terminal');
+    await sidebar.inline('Fix the invoice', 'Fork Conversation');
     assert.match(await window.answerDialog('Keep the Checks'), /--yolo/);
     await untilStart({ args: ['--resume', own, '--branch', '--ask'] });
     assert.notEqual(lastStart().terminal, id);

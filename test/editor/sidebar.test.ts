@@ -165,7 +165,7 @@ describe('The sidebar and its commands', function () {
     signal(pid, 'SIGKILL');
     await whenDead(pid);
     await untilRecord('server', { state: 'sleeping' });
-    await window.palette('Holdfast: Restore Saved Terminals…');
+    await window.palette('Holdfast: Restore Terminals from Save…');
     await sidebar.choose('Choose what to restore', 'Friday');
     await untilRecord('server', { state: 'running' });
 
