@@ -1,7 +1,7 @@
 // `npm start [-- FOLDER]`: builds Holdfast and opens an editor with it.
 import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { delimiter, join, resolve } from 'node:path';
 import { findProgram, installDependencies, projectRoot, run } from './run.mjs';
 import { codeServerCommand } from './tools.mjs';
 
@@ -18,6 +18,15 @@ const profileArgs = [
 ];
 const installArgs = ['--install-extension', join(projectRoot, 'holdfast.vsix'), '--force'];
 
+/** What npm adds for a script would reach every terminal, where it upsets nvm and npm itself. */
+function ownEnvironment() {
+  const variables = Object.entries(process.env).filter(([name]) => !/^(npm_|INIT_CWD$|NODE$)/.test(name));
+  const path = process.env.PATH.split(delimiter).filter(
+    (entry) => !/node_modules\/\.bin$|node-gyp-bin$/.test(entry),
+  );
+  return { ...Object.fromEntries(variables), PATH: path.join(delimiter) };
+}
+
 function findDesktop() {
   if (process.platform === 'darwin') return findProgram('code') ?? [MAC_CODE].find(existsSync);
   return (
@@ -27,7 +36,7 @@ function findDesktop() {
 
 function openDesktop(code) {
   run(code, [...profileArgs, ...installArgs]);
-  run(code, [...profileArgs, '--new-window', folder]);
+  run(code, [...profileArgs, '--new-window', folder], { env: ownEnvironment() });
 }
 
 function openCodeServer() {
@@ -35,7 +44,7 @@ function openCodeServer() {
   const address = `127.0.0.1:${process.env.PORT || 8080}`;
   const password = process.env.PASSWORD || randomBytes(12).toString('hex');
   // With this variable, code-server would hand the folder to the editor whose terminal this is.
-  const { VSCODE_IPC_HOOK_CLI: _, ...env } = { ...process.env, PASSWORD: password };
+  const { VSCODE_IPC_HOOK_CLI: _, ...env } = { ...ownEnvironment(), PASSWORD: password };
   const common = [entry, '--config', join(profile, 'config.yaml'), ...profileArgs];
   run(node, [...common, ...installArgs], { env });
   console.log(`\nOpen http://${address} and enter the password ${password}`);
