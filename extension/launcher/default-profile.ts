@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Launchers } from './launchers';
 import { DEFAULT_PROFILE, defaultProfileName, PROFILES, type Profiles, pathsOf } from './profiles';
@@ -5,6 +6,8 @@ import { DEFAULT_PROFILE, defaultProfileName, PROFILES, type Profiles, pathsOf }
 /** Not the contributed profile's title: VS Code cannot reattach tabs while a contributed profile is the default. */
 const NAME = 'Holdfast Shell';
 const EARLIER_DEFAULT = `earlier.${DEFAULT_PROFILE}`;
+/** VS Code reads its profiles again two seconds after a change, or later on a busy machine. */
+const TAKE_UP_MS = 10_000;
 
 /** Makes the launcher VS Code's default terminal, through a plain profile in the user's settings. */
 export class DefaultProfile {
@@ -29,8 +32,10 @@ export class DefaultProfile {
     const paths = [...new Set([path, ...pathsOf(profiles?.[NAME]), ...fallback])];
     await setUserValue(PROFILES, { ...profiles, [NAME]: { path: paths, ...profile } });
     await setUserValue(DEFAULT_PROFILE, NAME);
+    const appliesHere = defaultProfileName() === NAME;
+    if (appliesHere) await untilDefaultShellIs(path);
     void vscode.window.showInformationMessage(
-      defaultProfileName() === NAME
+      appliesHere
         ? 'New terminals are now Holdfast terminals. "Holdfast: Stop Using as Default Terminal" undoes this.'
         : `Holdfast is now your default terminal, except here: this workspace sets ${DEFAULT_PROFILE}.`,
     );
@@ -45,6 +50,15 @@ export class DefaultProfile {
       'New terminals are ordinary again. Holdfast terminals keep running.',
     );
   }
+}
+
+/** Until then, a new terminal is still an ordinary one. */
+function untilDefaultShellIs(path: string): Thenable<void> {
+  const options = { location: vscode.ProgressLocation.Notification, title: 'Changing the default terminal…' };
+  return vscode.window.withProgress(options, async () => {
+    const deadline = Date.now() + TAKE_UP_MS;
+    while (vscode.env.shell !== path && Date.now() < deadline) await delay(50);
+  });
 }
 
 function userValue<T = string>(key: string): T | undefined {

@@ -14,7 +14,8 @@ const untilDefaultShell = (window, pattern: RegExp) =>
 
 async function useAsDefault(window) {
   await window.palette('Holdfast: Use as Default Terminal');
-  await untilDefaultShell(window, /tab-launcher/);
+  await window.notification('New terminals are now').waitFor();
+  assert.match(await window.run(({ vscode }) => vscode.env.shell), /tab-launcher/);
 }
 
 const plus = (window) => window.opening(() => window.command('workbench.action.terminal.new'));

@@ -13,9 +13,7 @@ const FOLLOW_MS = 6000;
 
 export async function useAsDefault(window: EditorWindow): Promise<void> {
   await window.command('holdfast.useAsDefault');
-  await eventually(async () =>
-    assert.match(await window.run(({ vscode }) => vscode.env.shell), /tab-launcher/),
-  );
+  assert.match(await window.run(({ vscode }) => vscode.env.shell), /tab-launcher/);
 }
 
 /** What can be done to the active terminal now. More entries make an action likelier. */
