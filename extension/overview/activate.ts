@@ -15,6 +15,7 @@ export function activateOverview(context: vscode.ExtensionContext, services: Ser
     // VS Code revives a hidden tab only when it is shown, by when the user may have opened another.
     current?.dispose();
     current = panel;
+    panel.iconPath = vscode.Uri.joinPath(context.extensionUri, 'media/icon.png');
     panel.onDidDispose(() => {
       current = undefined;
     });

@@ -73,7 +73,10 @@ export class Unseen {
 
   printed(): void {
     this.noticeVisit();
-    if (!this.state.unreadOutput && !this.isVisited) this.change({ unreadOutput: true });
+    const { agent } = this.terminal.record;
+    // An agent that says it is not working only redraws itself, as when it loses the focus.
+    const isRedraw = agent?.source && !agent.exitedAt && agent.state !== 'working';
+    if (!this.state.unreadOutput && !this.isVisited && !isRedraw) this.change({ unreadOutput: true });
   }
 
   see(seenAt = Date.now()): void {

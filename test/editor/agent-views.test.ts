@@ -120,7 +120,7 @@ describe('Agents in the sidebar and the palette', function () {
     await window.command('workbench.view.explorer');
     await window.command('workbench.action.files.newUntitledFile');
     await eventually(async () => {
-      agent.tell('print');
+      agent.tell('prompt go');
       assert.match(await editor.cli('recap'), /Unread output/);
     });
     await window.saveLayout();

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { writeSettings } from '../../ptyhost/client/settings';
 import { isOnBattery } from '../../ptyhost/system/desktop';
 import { readIfPresent } from '../../ptyhost/system/files';
-import { enter } from '../support/agents';
+import { enter, whenAgent } from '../support/agents';
 import { GITHUB_TOKEN } from '../support/credentials';
 import { typeFake, withFake } from '../support/fake-agent';
 import { signal, whenDead } from '../support/processes';
@@ -159,6 +159,19 @@ describe('an agent', () => {
         next.notifications.map(({ message }) => message.replace(/^\w+: /, '')),
         ['The bell rang', 'Fake has finished'],
       );
+    }),
+  );
+
+  it(
+    'has no unread output for redrawing itself between turns',
+    withFake(async (box) => {
+      const { id } = await typeFake(box);
+      await enter(box, id, 'stop');
+      await whenAgent(box, id, 'done');
+      await box.cli(['recap', '--clear']);
+      await enter(box, id, 'redraw');
+      await box.waitFor(id, 'redrawn');
+      assert.match(await box.cli(['recap']), /^Nothing/);
     }),
   );
 

@@ -29,6 +29,8 @@ const commands = {
   stop: () => report('stop'),
   status: (data) => process.stdout.write(`\x1b]7501;${data}\x07`),
   nest: () => execSync(`exec ${process.argv[1]} ${args.join(' ')}`, { input: 'prompt x\nstop\n' }),
+  // Too late to pass for the echo of its command.
+  redraw: () => setTimeout(() => console.log('redrawn'), 2500),
   quit: () => process.exit(0),
 };
 
