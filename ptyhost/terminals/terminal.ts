@@ -76,11 +76,17 @@ export class Terminal {
   }
 
   get name(): string {
-    return this.record.name ?? this.activity.program;
+    return this.record.name ?? this.program;
+  }
+
+  /** What is in front or, in a sleeping terminal, will be again. */
+  private get program(): string {
+    const { agent } = this.record;
+    return !this.isRunning && agent && !agent.exitedAt ? agent.name : this.activity.program;
   }
 
   get info(): TerminalInfo {
-    return infoOf(this.record, this.run, this.activity.program);
+    return infoOf(this.record, this.run, this.program);
   }
 
   /** The run, for what only a live process can do. */

@@ -63,7 +63,9 @@ describe('resuming an agent', () => {
       await enter(box, id, 'fake --mute');
       await until('the agent is stored', () => storedAgent(box, id));
       await box.reboot();
-      assert.deepEqual((await box.info(id)).resume, {
+      const { name, resume } = await box.info(id);
+      assert.equal(name, 'fake');
+      assert.deepEqual(resume, {
         agent: 'fake',
         label: 'Fake',
         conversationId: null,
