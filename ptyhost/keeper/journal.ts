@@ -5,6 +5,7 @@ import type { Size } from '../protocol/terminal';
 const MAX_JOURNAL_BYTES = 16 * 1024 * 1024;
 /** Smaller output is gathered, since an entry costs more than a line does, to keep and to replay. */
 const GATHERED_BYTES = 16 * 1024;
+const NO_ROOM = Buffer.alloc(0);
 
 export type JournalEntry = Buffer | Size;
 
@@ -15,7 +16,9 @@ export class Journal {
   /** Bytes of output ever added. */
   offset = 0;
   private readonly sealed: JournalEntry[] = [];
-  private gathered: { buffer: Buffer; length: number } | undefined;
+  /** What is left of the buffer in which output is gathered. So many bytes at its start are the last entry. */
+  private room: Buffer = NO_ROOM;
+  private gathered = 0;
 
   constructor(size: Size) {
     this.start = { resizes: 0, offset: 0, size };
@@ -42,8 +45,10 @@ export class Journal {
 
   /** What is added next starts a new entry. */
   seal(): void {
-    if (this.gathered) this.sealed.push(this.gathered.buffer.subarray(0, this.gathered.length));
-    this.gathered = undefined;
+    if (this.gathered === 0) return;
+    this.sealed.push(this.room.subarray(0, this.gathered));
+    this.room = this.room.subarray(this.gathered);
+    this.gathered = 0;
   }
 
   advance(point: JournalPoint, checkpoint: Buffer): void {
@@ -59,13 +64,16 @@ export class Journal {
     this.sealed.splice(0, passed);
     const [first] = this.sealed;
     if (Buffer.isBuffer(first)) this.sealed[0] = first.subarray(bytes);
+    if (!first) this.room = NO_ROOM;
     this.start = point;
     this.checkpoint = checkpoint;
   }
 
   private gather(bytes: Buffer): void {
-    if ((this.gathered?.length ?? 0) + bytes.length > GATHERED_BYTES) this.seal();
-    this.gathered ??= { buffer: Buffer.allocUnsafeSlow(GATHERED_BYTES), length: 0 };
-    this.gathered.length += bytes.copy(this.gathered.buffer, this.gathered.length);
+    if (this.gathered + bytes.length > this.room.length) {
+      this.seal();
+      this.room = Buffer.allocUnsafeSlow(GATHERED_BYTES);
+    }
+    this.gathered += bytes.copy(this.room, this.gathered);
   }
 }

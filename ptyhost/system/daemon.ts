@@ -20,8 +20,11 @@ const DAEMON_VARIABLES = [
   'XDG_RUNTIME_DIR',
   'DBUS_SESSION_BUS_ADDRESS',
 ];
-/** glibc would keep the memory of a past flood in its heaps for good. Larger blocks now go back as they are freed. */
-const FRUGAL_MALLOC = { MALLOC_MMAP_THRESHOLD_: '8192', MALLOC_ARENA_MAX: '1' };
+/**
+ * glibc would keep the memory of a past flood in its heaps for good. With one heap, and no spare room at its top,
+ * each larger block is a mapping of its own, which goes back when it is freed.
+ */
+const FRUGAL_MALLOC = { MALLOC_MMAP_THRESHOLD_: '8192', MALLOC_TOP_PAD_: '0', MALLOC_ARENA_MAX: '1' };
 /** Most of what a daemon allocates lies outside the heap, so a large young generation would only delay freeing it. */
 const FRUGAL_HEAP = ['--max-semi-space-size=1'];
 /**
