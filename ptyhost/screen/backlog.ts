@@ -54,7 +54,7 @@ export class Backlog {
     if (this.drawing.bytes > 0 || !canSkip()) return;
     const emulator = this.emulator();
     while (canSkip()) {
-      if (emulator.scrollsWhole) emulator.write(penAfter([this.flowing.shift().bytes]));
+      if (emulator.scrollsWhole) emulator.write(penAfter([this.flowing.shift().bytes], emulator));
       else this.emulateNext(0);
     }
   }
@@ -78,7 +78,10 @@ export class Backlog {
     for (let lines = 0; lines < wanted; ) lines += this.flowing.list[--first]?.lines ?? wanted;
     const last = Buffer.concat(earlier.splice(first));
     const cut = lineBreakFromEnd(last, wanted);
-    return Buffer.concat([penAfter([...earlier, last.subarray(0, cut)]), last.subarray(cut)]);
+    return Buffer.concat([
+      penAfter([...earlier, last.subarray(0, cut)], this.emulator()),
+      last.subarray(cut),
+    ]);
   }
 
   /** Emulates a run, with those that flow on from it up to about `most` bytes. Returns how many. */
@@ -107,7 +110,7 @@ export class Backlog {
       this.distrust = MAX_DRAWING_BYTES;
       return;
     }
-    emulator.write(penAfter(earlier));
+    emulator.write(penAfter(earlier, emulator));
     this.drawing.takeAll();
     for (const bytes of later) this.drawing.push({ bytes, lines: 0, flowing: false });
   }
@@ -156,9 +159,11 @@ class Runs {
 }
 
 /** The sequences in skipped output that decide the pen after it: those since the last full reset. */
-function penAfter(skipped: Buffer[]): Buffer {
+function penAfter(skipped: Buffer[], { core }: Emulator): Buffer {
   const escaped = skipped.filter((bytes) => bytes.includes(ESC));
-  const charset = escaped.some((bytes) => bytes.includes('\x1b(B')) ? '\x1b(B' : '';
+  // Looking for a return to ASCII takes long in coloured text, and is needless where that is the charset already.
+  const charset =
+    core._charsetService.charsets[0] && escaped.some((bytes) => bytes.includes('\x1b(B')) ? '\x1b(B' : '';
   const renditions: string[] = [];
   search: for (const bytes of escaped.reverse()) {
     for (let at = bytes.lastIndexOf(ESC); at >= 0; at = at > 0 ? bytes.lastIndexOf(ESC, at - 1) : -1) {

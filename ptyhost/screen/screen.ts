@@ -246,7 +246,7 @@ export class Screen {
     if (!lastLines) return this.scene();
     const history = kept > 0 ? new History(size.columns, History.initialState(kept)) : undefined;
     const copy = new Emulator(size, this.unicode, this.frozen(), history);
-    copy.write(lastLines);
+    copy.writeLines(lastLines);
     return { core: copy.core, history: history ?? this.history, settings };
   }
 

@@ -22,14 +22,30 @@ export function writeFrame(socket: Socket, header: object, body: Buffer = NO_BYT
   socket.uncork();
 }
 
+/** A small body may be kept for long, and must not keep its neighbours' memory with it. */
+const detached = (body: Buffer) => (2 * body.length < body.buffer.byteLength ? Buffer.from(body) : body);
+
 export class FrameDecoder<Header> {
   private chunks: Buffer[] = [];
   private buffered = 0;
   private needed = PREFIX_BYTES;
+  private divided: { header: Header; missing: number } | undefined;
+
+  /** A frame that `isDivisible` is passed on in the pieces in which its body arrives, which saves joining them. */
+  constructor(private readonly isDivisible: (header: Header) => boolean = () => false) {}
 
   /** Throws on a stream that is not framed. */
   decode(chunk: Buffer): [Header, Buffer][] {
-    this.chunks.push(chunk);
+    const { divided } = this;
+    if (!divided) return this.decodeFrom(chunk);
+    const piece = chunk.subarray(0, divided.missing);
+    divided.missing -= piece.length;
+    if (divided.missing === 0) this.divided = undefined;
+    return [[divided.header, detached(piece)], ...this.decodeFrom(chunk.subarray(piece.length))];
+  }
+
+  private decodeFrom(chunk: Buffer): [Header, Buffer][] {
+    if (chunk.length > 0) this.chunks.push(chunk);
     this.buffered += chunk.length;
     if (this.buffered < this.needed) return [];
 
@@ -39,12 +55,13 @@ export class FrameDecoder<Header> {
       const bodyStart = PREFIX_BYTES + bytes.readUInt32BE(0);
       this.needed = bodyStart + bytes.readUInt32BE(4);
       if (this.needed > MAX_FRAME_BYTES) throw new Error(`a frame of ${this.needed} bytes is too long`);
-      if (bytes.length < this.needed) break;
-      const header: unknown = JSON.parse(bytes.toString('utf8', PREFIX_BYTES, bodyStart));
+      const missing = this.needed - bytes.length;
+      if (missing > 0 && bytes.length <= bodyStart) break;
+      const header = JSON.parse(bytes.toString('utf8', PREFIX_BYTES, bodyStart));
       if (typeof header !== 'object' || header === null) throw new Error('a frame has no header');
-      const body = bytes.subarray(bodyStart, this.needed);
-      // A small body may be kept for long, and must not keep its neighbours' memory with it.
-      frames.push([header as Header, 2 * body.length < body.buffer.byteLength ? Buffer.from(body) : body]);
+      if (missing > 0 && !this.isDivisible(header)) break;
+      if (missing > 0) this.divided = { header, missing };
+      frames.push([header, detached(bytes.subarray(bodyStart, this.needed))]);
       bytes = bytes.subarray(this.needed);
     }
     this.chunks = bytes.length > 0 ? [bytes] : [];
@@ -54,8 +71,12 @@ export class FrameDecoder<Header> {
 }
 
 /** A stream that is not framed ends in the socket's `error` event. */
-export function readFrames<Header>(socket: Socket, handle: (header: Header, body: Buffer) => void): void {
-  const decoder = new FrameDecoder<Header>();
+export function readFrames<Header>(
+  socket: Socket,
+  handle: (header: Header, body: Buffer) => void,
+  isDivisible?: (header: Header) => boolean,
+): void {
+  const decoder = new FrameDecoder(isDivisible);
   socket.on('data', (chunk: Buffer) => {
     let frames: [Header, Buffer][];
     try {

@@ -71,6 +71,26 @@ describe("the keeper's framing", () => {
     );
   });
 
+  it('passes a divisible body on in pieces, and the frames around it whole', () => {
+    fc.assert(
+      fc.property(fc.array(fc.tuple(fc.boolean(), bytes)), fc.array(fc.nat()), (sent, places) => {
+        const stream = Buffer.concat(
+          sent.flatMap(([divisible, body], at) => [encodeHead({ divisible, at }, body.length), body]),
+        );
+        const decoder = new FrameDecoder(({ divisible }) => divisible);
+        const joined = [];
+        for (const [{ divisible, at }, piece] of cutUp(stream, places).flatMap((chunk) =>
+          decoder.decode(chunk),
+        )) {
+          assert.ok(at === joined.length || (divisible && at === joined.length - 1));
+          joined[at] = [divisible, Buffer.concat([joined[at]?.[1] ?? Buffer.alloc(0), piece])];
+        }
+        assert.deepEqual(joined, sent);
+      }),
+      SEEDED,
+    );
+  });
+
   it('makes no frame out of noise', () => {
     fc.assert(
       fc.property(fc.nat(40), bytes, (length, noise) => {

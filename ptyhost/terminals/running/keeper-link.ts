@@ -17,11 +17,12 @@ export class KeeperLink {
     return new Promise((resolve) => {
       let link: KeeperLink | undefined;
       socket.on('close', () => resolve(undefined));
-      readFrames<FromKeeper>(socket, (message, body) => {
+      const handle = (message: FromKeeper, body: Buffer) => {
         if (message.type !== 'hello') return link?.listeners.get(message.pty)?.(message, body);
         link = new KeeperLink(socket, message);
         resolve(link);
-      });
+      };
+      readFrames(socket, handle, ({ type }) => type === 'output');
     });
   }
 
