@@ -9,6 +9,7 @@ import { prepareStateFolder, type StateFolder } from '../system/paths';
 import { readFrames, writeFrame } from '../wire/frames';
 import { HostReviver } from './host-reviver';
 import { type Follower, KeptPty } from './kept-pty';
+import { RightOfWay } from './right-of-way';
 
 /** Unsent output past which a program waits for the host. Small, as every other terminal's echo queues behind it. */
 const MAX_UNSENT_BYTES = 256 * 1024;
@@ -20,6 +21,7 @@ export class Keeper {
   private readonly ptys = new Map<string, KeptPty>();
   private readonly server = createServer((socket) => this.serve(socket));
   private readonly linger = setTimeout(() => this.leaveIfEmpty(), LINGER_MS).unref();
+  private readonly rightOfWay = new RightOfWay();
   private readonly reviver: HostReviver;
   private host: Socket | undefined;
 
@@ -94,6 +96,7 @@ export class Keeper {
         pty?.checkpoint(message.point, body);
         break;
       case 'input':
+        if (message.typed) this.rightOfWay.typedIn(message.pty);
         pty?.input.add(message.sender, message.sequence, body, () =>
           host.send({ type: 'accepted', pty: message.pty }),
         );
@@ -113,7 +116,7 @@ export class Keeper {
 
   private spawn({ pty: name, label, start }: Extract<ToKeeper, { type: 'spawn' }>, host: Follower): void {
     try {
-      const pty = new KeptPty(name, label, start);
+      const pty = new KeptPty(name, label, start, this.rightOfWay);
       this.ptys.set(name, pty);
       pty.follow(host, { replay: false });
       host.send({ type: 'spawned', pty: name, pid: pty.summary.pid });

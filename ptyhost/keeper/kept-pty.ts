@@ -7,6 +7,7 @@ import { forkPty, resizePty } from './addon';
 import { InputQueue } from './input-queue';
 import { Journal, type JournalEntry } from './journal';
 import { OutputReader } from './output-reader';
+import type { RightOfWay } from './right-of-way';
 
 /** How long a program has to save its work after a hang-up. */
 const HANG_UP_GRACE_MS = 3000;
@@ -33,6 +34,7 @@ export class KeptPty {
     private readonly name: string,
     label: string,
     start: PtyStart,
+    rightOfWay: RightOfWay,
   ) {
     const { master, pid, slavePath } = forkPty(start, (exitCode) => this.finish(exitCode));
     this.summary = { pty: name, pid, label };
@@ -45,6 +47,7 @@ export class KeptPty {
       master,
       (bytes) => this.record(bytes),
       () => this.input.close(),
+      () => rightOfWay.mustYield(name),
     );
   }
 

@@ -2,6 +2,7 @@ import { readSync } from 'node:fs';
 import type { ConnectOpts, SocketConstructorOpts } from 'node:net';
 import { ReadStream } from 'node:tty';
 import { unless } from '../system/files';
+import { SHARE } from './right-of-way';
 
 /** A pty yields 4 KB a read. Passing each on by itself would cost more than the reading does. */
 const BATCH_BYTES = 128 * 1024;
@@ -20,14 +21,18 @@ export class OutputReader {
   private batch: Buffer | undefined;
   private batched = 0;
   private timer: NodeJS.Timeout | undefined;
+  private isHeld = false;
+  /** What has been read since the last wait, while another terminal has the right of way. */
+  private shared = 0;
 
   constructor(
     private readonly master: number,
     private readonly onOutput: (bytes: Buffer) => void,
     onClosed: () => void,
+    private readonly mustYield: () => boolean,
   ) {
     const options: SocketConstructorOpts & ConnectOpts = {
-      onread: { buffer: scratch, callback: (length) => this.take(length) },
+      onread: { buffer: scratch, callback: (length) => this.read(length) },
     };
     this.stream = new ReadStream(master, options);
     // macOS revokes the pty when its session ends, which reads as an error or as the end.
@@ -39,7 +44,8 @@ export class OutputReader {
   }
 
   set paused(paused: boolean) {
-    if (paused) this.stream.pause();
+    this.isHeld = paused;
+    if (paused || this.shared >= SHARE.bytes) this.stream.pause();
     else this.stream.resume();
   }
 
@@ -66,17 +72,30 @@ export class OutputReader {
     this.stream.destroy();
   }
 
-  private take(length: number): boolean {
+  private read(length: number): boolean {
+    this.take(length);
+    if (!this.mustYield()) return true;
+    this.shared += length;
+    if (this.shared < SHARE.bytes) return true;
+    this.stream.pause();
+    this.flush();
+    setTimeout(() => {
+      this.shared = 0;
+      this.paused = this.isHeld;
+    }, SHARE.everyMs);
+    return true;
+  }
+
+  private take(length: number): void {
     if (this.batched + length > BATCH_BYTES) this.flush();
     if (!this.batch && length < BULK_READ_BYTES) {
       this.onOutput(Buffer.from(scratch.subarray(0, length)));
-      return true;
+      return;
     }
     if (!this.batch) {
       this.batch = Buffer.allocUnsafeSlow(BATCH_BYTES);
       this.timer = setTimeout(() => this.flush(), BATCH_MS);
     }
     this.batched += scratch.copy(this.batch, this.batched, 0, length);
-    return true;
   }
 }

@@ -36,8 +36,8 @@ export type ToKeeper =
   | { type: 'rebuilt'; pty: string }
   /** Body: the screen at `point`. The journal up to there is dropped. */
   | { type: 'checkpoint'; pty: string; point: JournalPoint }
-  /** Body: the input. Dropped unless `sequence` is the highest yet from this sender. */
-  | { type: 'input'; pty: string; sender: string; sequence: number }
+  /** Body: the input. Dropped unless `sequence` is the highest yet from this sender. A person has `typed` it. */
+  | { type: 'input'; pty: string; sender: string; sequence: number; typed?: boolean }
   | { type: 'resize'; pty: string; size: Size }
   /** Hangs up on the process and these other process groups, and kills what stays. */
   | { type: 'end'; pty: string; groups: number[] }

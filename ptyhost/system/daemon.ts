@@ -26,7 +26,9 @@ const DAEMON_VARIABLES = [
  */
 const FRUGAL_MALLOC = { MALLOC_MMAP_THRESHOLD_: '8192', MALLOC_TOP_PAD_: '0', MALLOC_ARENA_MAX: '1' };
 /** Most of what a daemon allocates lies outside the heap, so a large young generation would only delay freeing it. */
-const FRUGAL_HEAP = ['--max-semi-space-size=1'];
+const FRUGAL_HEAP = '--max-semi-space-size=1';
+/** With its usual four, V8's compiler threads crowd out the one that echoes keys. */
+const ONE_HELPER_THREAD = '--v8-pool-size=1';
 /**
  * systemd stops a whole scope when the kernel kills one of its processes for lack of memory, unless the scope is
  * delegated. `OOMPolicy=continue` would say so too, but older versions refuse it for a scope.
@@ -51,7 +53,13 @@ export async function startDaemon(
     new HoldfastError('HostUnavailable', `Cannot start the ${role}: ${cause}`);
   const current = readCurrent(folder);
   if (!current) throw failure('no build is staged. Run any holdfast command, or reload the window.');
-  const script = [...FRUGAL_HEAP, join(current.directory, `${role}.js`), `--pty-${role}`, ...args];
+  const script = [
+    FRUGAL_HEAP,
+    ONE_HELPER_THREAD,
+    join(current.directory, `${role}.js`),
+    `--pty-${role}`,
+    ...args,
+  ];
 
   let firstReport: string | undefined;
   for (const runtime of runtimesFor(current)) {

@@ -5,7 +5,7 @@ import { peers, through } from './peers';
 
 const LOAD_BYTES = 30e6;
 const ROUNDS = 3;
-const KEYSTROKES = 500;
+const KEYSTROKES = 1500;
 /** As a fast typist does, so that nothing is batched. */
 const KEY_GAP_MS = 5;
 

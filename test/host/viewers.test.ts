@@ -65,6 +65,21 @@ describe('viewers', () => {
   );
 
   it(
+    'may type on while another terminal floods, which loses no line for giving way',
+    inSandbox(async (box) => {
+      const tty = await attached(box, await box.start('echo ready; cat'));
+      const typing = setInterval(() => tty.type('x'), 20);
+      try {
+        const flood = await box.start(`seq -f "line %g ${'.'.repeat(100)}" 9000; echo END; cat`);
+        await box.waitFor(flood, 'END');
+        assertCounts(await box.cli(['read', flood, '--scrollback']));
+      } finally {
+        clearInterval(typing);
+      }
+    }),
+  );
+
+  it(
     'V2: the viewer last typed in sets the size, and the other shows a cropped picture',
     inSandbox(async (box) => {
       const id = await box.start(SIZER);

@@ -90,10 +90,10 @@ export class Run implements Stage {
     return this.whenStarted(onStarted);
   }
 
-  async input(sender: string, sequence: number, bytes: Buffer): Promise<void> {
+  async input(sender: string, sequence: number, bytes: Buffer, typed = false): Promise<void> {
     if (!this.isAlive || bytes.length === 0) return;
     if (bytes.includes('\r')) this.enteredAt = Date.now();
-    this.keeper.send({ type: 'input', pty: this.pty, sender, sequence }, bytes);
+    this.keeper.send({ type: 'input', pty: this.pty, sender, sequence, typed }, bytes);
     await new Promise<void>((resolve) => this.awaitingAcceptance.push(resolve));
   }
 

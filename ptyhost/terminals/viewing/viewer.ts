@@ -15,7 +15,7 @@ export type Emit = <E extends keyof Events>(event: E, params: Events[E]) => void
 /** What viewers may do to the program that they show. */
 export interface Stage extends FeedSource {
   readonly answers: Answers;
-  input(sender: string, sequence: number, bytes: Buffer): Promise<void>;
+  input(sender: string, sequence: number, bytes: Buffer, typed: boolean): Promise<void>;
   resize(size: Size): void;
   learn(traits: Partial<Traits>): void;
 }
@@ -66,7 +66,8 @@ export class Viewer {
     if (!this.canType) return;
     const { run } = this.audience;
     const parts = this.split(bytes);
-    if (parts.some(({ kind }) => kind === 'typed')) this.audience.typedIn(this);
+    const typed = parts.some(({ kind }) => kind === 'typed');
+    if (typed) this.audience.typedIn(this);
     // Every viewer's terminal replies to a query that the host does not know as one. Only one reply may count.
     const isSpokesman = this.audience.spokesman === this;
     const forProgram: Buffer[] = [];
@@ -75,7 +76,7 @@ export class Viewer {
       if (traits) run.learn(traits);
       else if (part.kind !== 'report' || isSpokesman) forProgram.push(part.bytes);
     }
-    const accepted = run.input(this.attachment.viewer, sequence, Buffer.concat(forProgram));
+    const accepted = run.input(this.attachment.viewer, sequence, Buffer.concat(forProgram), typed);
     for (const { kind } of parts) if (kind === 'sentinel' && isSpokesman) run.answers.viewerReplied();
     await accepted;
   }
