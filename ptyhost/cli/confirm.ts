@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline';
 import { HoldfastError } from '../protocol/errors';
 import { inert } from '../protocol/text';
 
@@ -10,6 +9,7 @@ export interface YesOption {
 export async function confirm({ yes }: YesOption, statement: string, question: string): Promise<void> {
   if (yes) return;
   if (!process.stdin.isTTY) throw new HoldfastError('NotConfirmed', `${statement} Pass --yes to go ahead.`);
+  const { createInterface } = await import('node:readline');
   const prompt = createInterface({ input: process.stdin, output: process.stderr });
   const answer = await new Promise<string>((resolve) => {
     prompt.on('close', () => resolve('')).question(`${inert(statement)} ${question} [y/N] `, resolve);

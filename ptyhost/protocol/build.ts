@@ -1,5 +1,3 @@
-import compareVersions from 'semver/functions/compare';
-
 /** Rises whenever a message outside the lasting ones changes incompatibly. */
 export const PROTOCOL = 1;
 
@@ -14,5 +12,8 @@ export function buildId({ version, builtAt }: Build): string {
 }
 
 export function isNewer(build: Build, than: Build): boolean {
-  return (compareVersions(build.version, than.version) || build.builtAt - than.builtAt) > 0;
+  if (build.version === than.version) return build.builtAt > than.builtAt;
+  // Every client comes here as it starts, and loading this would be a fiftieth of its time.
+  const isHigher: typeof import('semver/functions/gt') = require('semver/functions/gt');
+  return isHigher(build.version, than.version);
 }

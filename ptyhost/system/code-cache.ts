@@ -19,7 +19,7 @@ function ifPossible<T>(action: () => T): T | undefined {
 }
 
 const cachedData = ifPossible(() => readFileSync(cache));
-const source = `(function (require, __filename, __dirname) {${readFileSync(bundle, 'utf8')}\n})`;
+const source = `(function (require, __filename, __dirname) {${readFileSync(bundle)}\n})`;
 const script = new Script(source, { filename: bundle, cachedData });
 
 if (!cachedData || script.cachedDataRejected) {

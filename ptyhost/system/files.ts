@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
@@ -22,11 +21,13 @@ export function readIfPresent(path: string): string | undefined {
   return unless(['ENOENT'], () => readFileSync(path, 'utf8'));
 }
 
-export function writePrivate(path: string, content: string | Buffer): Promise<void> {
-  return writeFileAtomic(path, content, { mode: PRIVATE_FILE });
+export function writePrivate(path: string, content: string | Buffer, mode = PRIVATE_FILE): Promise<void> {
+  // Most clients write nothing, and start sooner without it.
+  const writeFileAtomic: typeof import('write-file-atomic') = require('write-file-atomic');
+  return writeFileAtomic(path, content, { mode });
 }
 
 /** Leaves a file alone that is already right, so that every start can call it. */
 export async function ensureContent(path: string, content: string, mode = PRIVATE_FILE): Promise<void> {
-  if (readIfPresent(path) !== content) await writeFileAtomic(path, content, { mode });
+  if (readIfPresent(path) !== content) await writePrivate(path, content, mode);
 }
