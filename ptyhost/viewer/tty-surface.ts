@@ -21,12 +21,12 @@ export function ttySize(): Size {
 /** This process's own tty, as a transparent pipe. */
 export class TtySurface implements Surface {
   private readonly queue: { bytes: Buffer; shown: () => void }[] = [];
+  /** It takes some milliseconds, in which the host can already work on the first paint. */
+  private pendingStty: NodeJS.Immediate | undefined = setImmediate(() => this.passLineFeeds());
 
   /** `onLost` is called when the tty has hung up. */
   constructor(private readonly onLost: () => void) {
     process.stdin.setRawMode(true);
-    // Node's raw mode still turns LF into CRLF. Leaving raw mode restores this too.
-    spawnSync('/bin/stty', ['-opost'], { stdio: ['inherit', 'ignore', 'ignore'] });
   }
 
   get size(): Size {
@@ -34,6 +34,7 @@ export class TtySurface implements Surface {
   }
 
   show(bytes: Buffer, shown: () => void): void {
+    this.passLineFeeds();
     if (this.queue.push({ bytes, shown }) === 1) this.writeNext();
   }
 
@@ -43,7 +44,14 @@ export class TtySurface implements Surface {
   }
 
   release(): void {
+    this.pendingStty = undefined;
     process.stdin.pause().setRawMode(false);
+  }
+
+  /** Node's raw mode still turns LF into CRLF. Leaving raw mode restores this too. */
+  private passLineFeeds(): void {
+    if (this.pendingStty) spawnSync('/bin/stty', ['-opost'], { stdio: ['inherit', 'ignore', 'ignore'] });
+    this.pendingStty = undefined;
   }
 
   private writeNext(): void {

@@ -7,6 +7,8 @@ import type { Display } from '../running/display';
 
 /** Output on its way to one tty. Small, because Ctrl-C shows only after all of it has. */
 const WINDOW_BYTES = 128 * 1024;
+/** In base64, about what a socket yields in one read. */
+const PIECE_BYTES = 45 * 1024;
 /** The pace of pictures for a viewer of another size. */
 const FRAME_MS = 40;
 /** While skipping, the flood is measured at this pace, and is over when two steps each bring less than this much. */
@@ -24,6 +26,9 @@ type Mode =
   | { kind: 'skipping'; measuredAt: number; glimpsedAt: number; wasQuiet?: boolean }
   /** Has another size than the program: gets pictures. */
   | { kind: 'cropped'; mark: PictureMark; point: JournalPoint };
+
+/** At a line's end, and so between sequences. Negative if all that is left makes one piece. */
+const pieceEnd = (bytes: Buffer) => bytes.indexOf('\r\n', PIECE_BYTES);
 
 export interface FeedSource {
   readonly display: Display;
@@ -112,10 +117,16 @@ export class Feed {
     const { display, size } = this.source;
     // The keeper's word that it has resized brings the next turn.
     if (!sameSize(display.point.size, size)) return false;
-    const snapshot = display.use((screen) => screen.snapshot({ keepScrollback: this.keepScrollback }));
+    let rest = display.use((screen) => screen.snapshot({ keepScrollback: this.keepScrollback }));
     this.keepScrollback = false;
+    this.mode = { kind: 'unpainted' };
+    // In pieces, which the viewer can show while the next are on their way. Only the last has an offset.
+    for (let end = pieceEnd(rest); end > 0; end = pieceEnd(rest)) {
+      this.send(rest.subarray(0, end));
+      rest = rest.subarray(end);
+    }
     this.mode = { kind: 'live', offset: display.settled };
-    this.send(snapshot, size);
+    this.send(rest, size);
     return true;
   }
 
