@@ -6,7 +6,7 @@ import * as vscode from 'vscode';
 import { messageOf } from '../../ptyhost/protocol/errors';
 import type { TabOrder } from '../../ptyhost/protocol/tab-order';
 import { readCurrent } from '../../ptyhost/system/current';
-import { PRIVATE_FOLDER, readIfPresent, writePrivate } from '../../ptyhost/system/files';
+import { PRIVATE_FOLDER, readIfPresent, writeFleeting } from '../../ptyhost/system/files';
 import type { StateFolder } from '../../ptyhost/system/paths';
 import { log, reportError } from '../report';
 import { viewWithPid } from '../tabs/views';
@@ -21,7 +21,7 @@ export interface LaunchRequest {
 
 export type Answer = Omit<TabOrder, 'root'> | 'plain' | 'leave';
 
-/** VS Code may learn a pid after its launcher has asked. */
+/** A launcher may not have finished writing, and a relaunched tab gets its pid with no event. */
 const RETRY_MS = 20;
 /** A request that no terminal here has matched by then is another window's. */
 const PATIENCE_MS = 20_000;
@@ -42,7 +42,10 @@ export class LaunchRequests implements vscode.Disposable {
     private readonly decide: (view: vscode.Terminal, request: LaunchRequest) => Promise<Answer>,
   ) {
     this.directory = join(folder.root, 'tab-requests');
-    this.subscription = vscode.window.onDidOpenTerminal(() => this.expect());
+    this.subscription = vscode.window.onDidOpenTerminal((view) => {
+      this.expect();
+      void view.processId.then(() => this.scanIn(0));
+    });
     this.expect();
     try {
       this.watcher = watch(this.directory, () => this.scanIn(0)).on('error', (error) =>
@@ -98,7 +101,7 @@ export class LaunchRequests implements vscode.Disposable {
       .catch((error) => ['fail', messageOf(error).replace(/\p{Cc}/gu, ' ')])
       .then((answer) => {
         log.info(`Launcher ${pid}: ${answer.slice(0, 2).join(' ')}`);
-        return writePrivate(join(this.directory, `${pid}.answer`), `${answer.join('\n')}\n`);
+        writeFleeting(join(this.directory, `${pid}.answer`), `${answer.join('\n')}\n`);
       })
       .catch(reportError);
     return true;

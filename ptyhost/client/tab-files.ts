@@ -1,8 +1,8 @@
 // The files through which a window and a tab's viewer talk. Unlike a connection, they outlast a reload.
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Errand, TabReport } from '../protocol/tab-order';
-import { PRIVATE_FILE, PRIVATE_FOLDER, readIfPresent } from '../system/files';
+import { PRIVATE_FOLDER, readIfPresent, writeFleeting } from '../system/files';
 import type { StateFolder } from '../system/paths';
 
 interface Contents {
@@ -30,8 +30,7 @@ export class TabFile<Kind extends keyof Contents> {
   }
 
   write(content: Contents[Kind]): void {
-    writeFileSync(`${this.path}.draft`, JSON.stringify(content), { mode: PRIVATE_FILE });
-    renameSync(`${this.path}.draft`, this.path);
+    writeFleeting(this.path, JSON.stringify(content));
   }
 
   remove(): void {

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
@@ -25,6 +25,12 @@ export function writePrivate(path: string, content: string | Buffer, mode = PRIV
   // Most clients write nothing, and start sooner without it.
   const writeFileAtomic: typeof import('write-file-atomic') = require('write-file-atomic');
   return writeFileAtomic(path, content, { mode });
+}
+
+/** For a file with one writer that need not outlast a power cut. Readers see it whole, and nobody waits for the disk. */
+export function writeFleeting(path: string, content: string): void {
+  writeFileSync(`${path}.draft`, content, { mode: PRIVATE_FILE });
+  renameSync(`${path}.draft`, path);
 }
 
 /** Leaves a file alone that is already right, so that every start can call it. */

@@ -25,7 +25,7 @@ for holdfast_argument; do
 done
 
 holdfast_ask() {
-  rm -f "$holdfast_request.answer"
+  [ ! -f "$holdfast_request.answer" ] || rm -f "$holdfast_request.answer"
   printf '%s\n%s\n' "${VSCODE_NONCE-}" "$holdfast_terminal" >"$holdfast_request.ask" || return 1
   holdfast_polls=0
   until [ -f "$holdfast_request.answer" ]; do
@@ -35,14 +35,14 @@ holdfast_ask() {
     if [ ! -f "$holdfast_request.ask" ]; then
       [ "$holdfast_polls" -lt 3000 ] || return 1
     elif [ -f "$holdfast_requests/unanswered" ]; then
-      [ "$holdfast_polls" -lt 10 ] || return 1
+      [ "$holdfast_polls" -lt 30 ] || return 1
     elif [ "$holdfast_polls" -eq 150 ]; then
       holdfast_say 'waiting for the extension to start.'
     elif [ "$holdfast_polls" -ge 750 ]; then
       : >"$holdfast_requests/unanswered"
       return 1
     fi
-    sleep 0.02
+    if [ "$holdfast_polls" -lt 30 ]; then sleep 0.004; else sleep 0.02; fi
   done
   {
     read -r holdfast_verb
