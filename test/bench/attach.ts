@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { generateLoad, LOADS } from './loads';
+import { awkwardLoads, generateLoad, LOADS } from './loads';
 import { geometricMean, inTurns, median, percentile, ratio, report, withSandbox } from './measure';
 import { peers, through } from './peers';
 
@@ -9,30 +9,39 @@ const KEYSTROKES = 1500;
 /** As a fast typist does, so that nothing is batched. */
 const KEY_GAP_MS = 5;
 
-const forEachPeer = (measure) =>
-  Object.fromEntries(Object.keys(peers).map((peer) => [peer, () => measure(peer)]));
+/** Each peer's rate in MB/s. */
+function ratesOf(box, load, names = Object.keys(peers), size = undefined) {
+  box.write('load', load);
+  const script = "cd; stty -echo; echo READY; read; cat load; printf '\\n\\e[2K%s' @@@@; read";
+  const rateOf = async (peer) =>
+    Buffer.byteLength(load) /
+    1000 /
+    (await through(box, peer, script, (probe) => probe.time('\r', '@@@@'), size));
+  return inTurns(ROUNDS, Object.fromEntries(names.map((peer) => [peer, () => rateOf(peer)])));
+}
 
 export const throughput = () =>
   withSandbox(async (box) => {
     const rows = [];
     const leads = [];
     for (const load of LOADS) {
-      box.write('load', generateLoad(load, LOAD_BYTES));
-      const script = "echo READY; read; cat load; printf '\\n\\e[2K%s' @@@@; read";
-      const rates = await inTurns(
-        ROUNDS,
-        forEachPeer(
-          async (peer) =>
-            LOAD_BYTES /
-            1000 /
-            (await through(box, peer, `cd; ${script}`, (probe) => probe.time('\r', '@@@@'))),
-        ),
-      );
+      const rates = await ratesOf(box, generateLoad(load, LOAD_BYTES));
       leads.push(rates.holdfast / rates.tmux);
       rows.push([load, ...Object.values(rates), ratio(leads.at(-1))]);
     }
     rows.push(['geometric mean', ...Object.keys(peers).map(() => ''), ratio(geometricMean(leads))]);
     report('Throughput of 30 MB, in MB/s', ['load', ...Object.keys(peers), 'holdfast / tmux'], rows);
+  });
+
+export const awkward = () =>
+  withSandbox(async (box) => {
+    const names = ['bare pty', 'tmux', 'holdfast'];
+    const rows = [];
+    for (const [name, { load, size }] of Object.entries(awkwardLoads())) {
+      const rates = await ratesOf(box, load, names, size);
+      rows.push([name, ...Object.values(rates), ratio(rates.holdfast / rates.tmux)]);
+    }
+    report('Throughput of awkward loads, in MB/s', ['load', ...names, 'holdfast / tmux'], rows);
   });
 
 const ECHOER = 'stty raw -echo; echo READY; exec cat';

@@ -1,18 +1,11 @@
 // A Holdfast tab beside VS Code's built-in terminal, in one window of code-server.
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { createTerminal } from '../../ptyhost/client/create';
-import { Link } from '../../ptyhost/client/link';
-import { stateFolder } from '../../ptyhost/system/paths';
-import { Editor, launchBrowser } from '../support/editor/editor';
-import { Server, writeFile } from '../support/editor/server';
-import { cpuSeconds } from '../support/processes';
-import { ROOT } from '../support/sandbox';
+import { writeFile } from '../support/editor/server';
 import { generateLoad } from './loads';
 import { inTurns, milliseconds, ratio, report } from './measure';
+import { withWindow } from './window';
 
-const SETTINGS = { 'terminal.integrated.scrollback': 10_000, 'terminal.integrated.confirmOnKill': 'never' };
 const OPENERS = { 'built-in': 'workbench.action.terminal.new', holdfast: 'holdfast.newTerminal' };
 const forBoth = (measure) =>
   Object.fromEntries(Object.keys(OPENERS).map((kind, index) => [kind, () => measure(kind, index)]));
@@ -23,24 +16,6 @@ const row = (name, times) => [
   ratio(times.holdfast / times['built-in']),
 ];
 const HEADING = ['measure', 'built-in', 'holdfast', 'holdfast / built-in'];
-
-let packaged = false;
-
-async function withWindow(work) {
-  if (!packaged) execFileSync('npm', ['run', 'package'], { cwd: ROOT, stdio: 'ignore' });
-  packaged = true;
-  const browser = await launchBrowser();
-  const editor = new Editor(new Server({ settings: SETTINGS }), browser);
-  try {
-    await editor.server.start();
-    const window = await editor.open();
-    await editor.untilRestored(1);
-    return await work(editor, window);
-  } finally {
-    await editor.dispose();
-    await browser.close();
-  }
-}
 
 /**
  * Types into a tab, and resolves with the milliseconds until the cursor's line matches, and the scrollback
@@ -175,44 +150,4 @@ export const comeback = async () => {
   report('Ten terminals usable, from the load of the page, in ms', HEADING, [
     row('after a reload; for Holdfast, after a crash', { 'built-in': builtIn, holdfast }),
   ]);
-};
-
-export const palette = async () => {
-  const rows = [];
-  for (const count of [10, 1000]) {
-    await withWindow(async (editor, window) => {
-      const { environment, home } = editor.server;
-      const link = new Link(stateFolder(environment));
-      const wish = { cwd: home, environment, size: { columns: 80, rows: 24 } };
-      const running = Math.min(count, 100);
-      for (let made = 0; made < count; made++) {
-        await createTerminal(link, {
-          ...wish,
-          program: { kind: 'command', file: made < running ? 'cat' : 'true', args: [] },
-        });
-      }
-      await delay(10_000);
-      const { time } = await inTurns(9, {
-        async time() {
-          const shown = window.page.locator('.quick-input-list .monaco-list-row', { hasText: 'cat' }).first();
-          void window.command('holdfast.attachTerminal').catch(() => undefined);
-          const time = await milliseconds(() => shown.waitFor());
-          await window.page.keyboard.press('Escape');
-          await shown.waitFor({ state: 'hidden' });
-          return time;
-        },
-      });
-      const pid = await window.run(() => process.pid);
-      const before = cpuSeconds(pid);
-      await delay(20_000);
-      rows.push([String(count), time, (cpuSeconds(pid) - before) * 5]);
-      link.close();
-    });
-  }
-  rows.push(['1,000 / 10', ratio(rows[1][1] / rows[0][1]), '']);
-  report(
-    'The editor with many records, up to 100 of them running',
-    ['records', 'Attach to Terminal…, ms', 'idle extension host, % of a core'],
-    rows,
-  );
 };

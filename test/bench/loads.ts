@@ -1,4 +1,8 @@
 // Output as programs really print it, the same on every run.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gunzipSync } from 'node:zlib';
+
 const WORDS =
   'request handler cache miss retry upstream socket timeout compiled module worker queue flush'.split(' ');
 const WIDE_WORDS = '日本語 テスト 中文输出 한국어 Привет größe naïve ✅ 🚀 ─── données ошибка'.split(' ');
@@ -33,4 +37,20 @@ export function generateLoad(name, bytes) {
   for (let size = 0; size < bytes; size += Buffer.byteLength(parts.at(-1)))
     parts.push(pieces[name](random, parts.length));
   return parts.join('');
+}
+
+/** What the speed was not first tuned to. */
+export function awkwardLoads() {
+  const repeated = (bytes) => Buffer.alloc(bytes.length * Math.ceil(5e6 / bytes.length), bytes);
+  const recording = (name) =>
+    repeated(gunzipSync(readFileSync(join(__dirname, '../unit/screen/recordings', `${name}.gz`))));
+  const log = generateLoad('coloured', 10e6);
+  return {
+    '`yes`': { load: repeated(Buffer.from('y\n')) },
+    'lines of 100 KB': { load: log.replace(/\n/g, (_, at) => (at % 1000 === 0 ? '\n' : ' ')) },
+    '300 columns': { load: log, size: { cols: 300, rows: 80 } },
+    'a progress bar': { load: log.replaceAll('\n', '\x1b[K\r') },
+    'Claude Code, recorded': { load: recording('claude'), size: { cols: 80, rows: 24 } },
+    'Codex, recorded': { load: recording('codex'), size: { cols: 80, rows: 24 } },
+  };
 }

@@ -1,12 +1,13 @@
 // `npm run bench [-- SECTION…]`
 import { availableParallelism, cpus } from 'node:os';
 import * as attach from './attach';
+import * as commands from './commands';
 import * as editor from './editor';
 import { history } from './history';
 import * as scale from './scale';
 import * as verbs from './verbs';
 
-const sections = { ...attach, ...verbs, ...scale, history, ...editor };
+const sections = { ...attach, ...verbs, ...scale, history, ...editor, ...commands };
 
 async function main(names) {
   const unknown = names.find((name) => !(name in sections));

@@ -55,9 +55,18 @@ export const peers = {
     command: ['bash', '-c', script],
     end: (probe) => probe.pty.kill('SIGKILL'),
   }),
-  async tmux(box, script) {
+  async tmux(box, script, { cols, rows }) {
     const tmux = await tmuxCommand(box);
-    const session = runIn(box, [...tmux, 'new', '-dP', '-x120', '-y30', 'bash', '-c', script]).trim();
+    const session = runIn(box, [
+      ...tmux,
+      'new',
+      '-dP',
+      `-x${cols}`,
+      `-y${rows}`,
+      'bash',
+      '-c',
+      script,
+    ]).trim();
     return {
       command: [...tmux, 'attach', '-t', session],
       end: () => runIn(box, [...tmux, 'kill-session', '-t', session]),
@@ -79,16 +88,16 @@ export const peers = {
       end: () => runIn(box, [...zellij, 'kill-all-sessions', '--yes']),
     };
   },
-  async holdfast(box, script) {
-    const id = await box.start(script);
+  async holdfast(box, script, { cols, rows }) {
+    const id = await box.start(script, { flags: ['--size', `${cols}x${rows}`] });
     return { command: box.command(['attach', id]), end: () => box.cli(['close', id]) };
   },
 };
 
 /** Shows a script through a peer, once it has printed READY. */
-export async function through(box, peer, script, measure) {
-  const { command, end } = await peers[peer](box, script);
-  const probe = new Probe(box, command);
+export async function through(box, peer, script, measure, size = SIZE) {
+  const { command, end } = await peers[peer](box, script, size);
+  const probe = new Probe(box, command, size);
   try {
     await probe.sees('READY');
     return await measure(probe);

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { memoryKilobytes } from '../support/processes';
+import { cpuSeconds, memoryKilobytes } from '../support/processes';
 import { until } from '../support/until';
 import { cpuPercent, daemonsOf, filler, SETTLE_MS, startMany, sumOver } from './fleet';
 import { bareNode, inTurns, milliseconds, ratio, report, withSandbox } from './measure';
@@ -61,15 +61,16 @@ export const scale = async () => {
       await link.session();
       const filling = await milliseconds(() => startMany(box, link, count, script));
       await delay(SETTLE_MS);
-      const size = megabytes(await daemonsOf(box));
+      const daemons = await daemonsOf(box);
+      const [size, cpu] = [megabytes(daemons), sumOver(daemons, cpuSeconds) * 1000];
       const handoff = await milliseconds(() => box.cli(['handoff']));
-      rows.push([String(count), filling / count, handoff / count, size / count]);
+      rows.push([String(count), filling / count, cpu / count, handoff / count, size / count]);
     });
   }
-  rows.push(['1000 / 100', ...[1, 2, 3].map((column) => ratio(rows[1][column] / rows[0][column]))]);
+  rows.push(['1000 / 100', ...[1, 2, 3, 4].map((column) => ratio(rows[1][column] / rows[0][column]))]);
   report(
     'For each terminal of 10,000 lines',
-    ['terminals', 'start and fill, ms', 'handoff, ms', 'memory, MB'],
+    ['terminals', 'start and fill, ms', 'CPU until parked, ms', 'handoff, ms', 'memory, MB'],
     rows,
   );
 };

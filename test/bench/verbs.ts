@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
+import { typeFake, withFake } from '../support/fake-agent';
 import { filler, startMany } from './fleet';
 import { bareNode, inTurns, milliseconds, ratio, report, withSandbox } from './measure';
 import { Probe } from './peers';
@@ -46,13 +47,23 @@ export const verbs = () =>
       recap: verb(['recap']),
       new: verb(['new', '--name', 'brief']),
       close: verb(['close', 'brief']),
+      reopen: verb(['reopen']),
+      archive: verb(['archive', 'brief', '--yes']),
+      unarchive: verb(['unarchive', 'brief']),
+      trash: verb(['trash', 'brief']),
+      untrash: verb(['untrash', 'brief']),
+      delete: verb(['delete', 'brief', '--yes']),
+      agents: verb(['agents']),
+      'integration status': verb(['integration', 'status', 'gemini']),
+      'service status': verb(['service', 'status']),
       sleep: verb(['sleep', spare]),
       wake: verb(['wake', spare]),
       save: verb(['save']),
       restore: verb(['restore']),
       gc: verb(['gc']),
-      handoff: verb(['handoff']),
     });
+    // These replace the host, so among the others they would leave it cold for every round.
+    Object.assign(times, await inTurns(ROUNDS, { doctor: verb(['doctor']), handoff: verb(['handoff']) }));
     const rows = Object.entries(times).map(([name, time]) => [name, time, ratio(time / node)]);
     report(
       'Verbs, from start to exit or to a full screen, in ms',
@@ -60,6 +71,34 @@ export const verbs = () =>
       [['node -e 0', node, ''], ...rows],
     );
   });
+
+/** With a stand-in for the agent, since a real one's own start would be all that is measured. */
+export const agents = withFake(async (box) => {
+  const { id, conversation } = await typeFake(box);
+  const started =
+    (...args) =>
+    async () => {
+      let terminal;
+      const time = await milliseconds(async () => {
+        terminal = await box.cli(args);
+      });
+      await box.cli(['close', terminal]);
+      // Starts are staggered.
+      await delay(2000);
+      return time;
+    };
+  const { node, ...times } = await inTurns(3, {
+    node: bareNode,
+    agent: started('agent', 'fake'),
+    fork: started('fork', id),
+    'resume --fork': started('resume', 'fake', conversation, '--fork'),
+  });
+  report(
+    'Verbs that start an agent, in ms',
+    ['verb', 'time', '/ node -e 0'],
+    Object.entries(times).map(([name, time]) => [name, time, ratio(time / node)]),
+  );
+});
 
 export const records = () =>
   withSandbox((few) =>

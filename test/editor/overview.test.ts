@@ -69,9 +69,7 @@ describe('The overview', function () {
     });
     // The editor takes its PATH from a login shell, for which /etc/profile resets it.
     writeFile(join(server.home, '.bash_profile'), `PATH='${mocks}':$PATH\n. ~/.bashrc\n`);
-    // A webview loads its files through a service worker.
-    const newContext = (options) => browser.newContext({ ...options, serviceWorkers: 'allow' });
-    editor = new Editor(server, { newContext });
+    editor = new Editor(server, browser, { showsWebviews: true });
     await server.start();
     window = await editor.open(editor.folder('shop'));
     await editor.untilRestored(1);

@@ -27,6 +27,8 @@ export class Editor {
   constructor(
     readonly server: Server,
     private readonly browser: Browser,
+    /** A webview loads its files through a service worker. */
+    private readonly options = { showsWebviews: false },
   ) {
     this.drivers = listenForDrivers(server.environment.DRIVER_SOCKET);
   }
@@ -35,7 +37,7 @@ export class Editor {
   async newBrowserProfile(): Promise<BrowserContext> {
     const profile = await this.browser.newContext({
       viewport: { width: 1280, height: 760 },
-      serviceWorkers: 'block',
+      serviceWorkers: this.options.showsWebviews ? 'allow' : 'block',
     });
     this.profiles.push(profile);
     profile.setDefaultTimeout(30_000);
