@@ -57,6 +57,26 @@ describe('The sidebar and its commands', function () {
     );
   });
 
+  it("shows a terminal's text without a tab, and opens its project in a new window", async () => {
+    const { editor, window, sidebar } = shared;
+    await start('server', 'shop', 'sh', '-c', 'echo serving; exec cat');
+    await editor.cli('wait', 'server', '--text', 'serving');
+    await sidebar.menu('server', 'Show Text of Terminal');
+    await eventually(async () => assert.match(await sidebar.editorText(), /serving/));
+    assert.deepEqual(await window.tabs(), []);
+
+    // The new window gets no further than its address.
+    const profile = window.page.context();
+    const isShop = (url) => url.searchParams.get('folder')?.endsWith('/shop');
+    await profile.route(isShop, (route) => route.fulfill({ body: '' }));
+    const [opened] = await Promise.all([
+      profile.waitForEvent('page'),
+      sidebar.menu('shop', 'Open Project in New Window'),
+    ]);
+    await opened.waitForURL(isShop);
+    await opened.close();
+  });
+
   it('marks several terminals at once, and the active tab from the palette', async () => {
     const { window, sidebar } = shared;
     await Promise.all([start('one'), start('two')]);
@@ -244,6 +264,9 @@ describe('The sidebar and its commands', function () {
     network.cut();
     await sidebar.until(/^project \| 1 running[\s\S]*far \| unreachable\n Cannot reach far/);
     await sidebar.status('counts').getByLabel('1 running').waitFor();
+    await network.mend();
+    await sidebar.inline('far', 'Refresh');
+    await sidebar.until(/far \| 1 running/);
     await window.configure('holdfast.remoteHosts', undefined);
     await sidebar.row('far').waitFor({ state: 'detached' });
   });
