@@ -95,7 +95,7 @@ export function showAwayView({ machines }: Services, recaps: Recaps): vscode.Dis
     }),
     registerAll({
       showAway: async () => vscode.commands.executeCommand(`${VIEW}.focus`),
-      markAllSeen: () => recaps.markSeen(),
+      markAllSeen: () => recaps.markAllSeen(),
       markSeen(...args) {
         const keys = subjectsOf(args).flatMap(({ terminal }) => (terminal ? keyOf(terminal) : []));
         return recaps.markSeen(

@@ -37,8 +37,15 @@ export class Recaps implements vscode.Disposable {
     return this.machines.all.flatMap(newsOn).sort((a, b) => waits(b) - waits(a) || latestOf(b) - latestOf(a));
   }
 
-  /** Of these terminals, or of all. */
-  async markSeen(targets = this.all.map(({ target }) => target)): Promise<void> {
+  async markAllSeen(): Promise<void> {
+    for (const machine of new Set(this.all.map(({ target }) => target.machine))) {
+      await machine.request('attention/recap', { markSeen: true });
+      this.byMachine.get(machine)?.clear();
+    }
+    this.machines.announce();
+  }
+
+  async markSeen(targets: Target[]): Promise<void> {
     for (const { machine, ref } of targets) {
       await machine.request('attention/recap', { terminal: ref.id, markSeen: true });
       this.byMachine.get(machine)?.delete(ref.id);
