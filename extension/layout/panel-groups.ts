@@ -37,7 +37,9 @@ export function inferGroups({ groups, before, now, area, newcomers, wasActive }:
   const misfits = (guess: string[][]) =>
     guess.map((group, at) => {
       const filled = areaIn(now, group);
-      return filled && Math.abs(filled - (areaIn(before, groups[at] ?? []) || area));
+      // A hidden group keeps sizes that may be stale, and takes the panel's when it is shown.
+      const expected = [areaIn(before, groups[at] ?? []) || area, area];
+      return filled && Math.min(...expected.map((each) => Math.abs(filled - each)));
     });
   const lastPanes = groups.flatMap((group) => group.findLast((terminal) => now.has(terminal)) ?? []);
 

@@ -44,6 +44,13 @@ describe("inferring the panel's groups", () => {
     );
   });
 
+  it('does not take the first showing of a rebuilt group for a move', () => {
+    assert.equal(
+      infer('ab c', { a: 100, b: 100, c: 100 }, { a: 48, b: 48, c: 100 }, { wasActive: 'c' }),
+      'ab c',
+    );
+  });
+
   it('takes neither a sash nor a resized panel for a move', () => {
     assert.equal(infer('ab c', { a: 48, b: 48, c: 100 }, { a: 10, b: 86, c: 100 }), 'ab c');
     assert.equal(infer('a b', { a: 100, b: 100 }, { a: 60, b: 60 }), 'a b');

@@ -1,5 +1,6 @@
 // The layout as the workbench itself has it, which Holdfast can only infer.
 import assert from 'node:assert/strict';
+import { areaOf, sum } from '../../../extension/layout/geometry';
 import { TabFile } from '../../../ptyhost/client/tab-files';
 import { stateFolder } from '../../../ptyhost/system/paths';
 import { eventually } from '../eventually';
@@ -101,11 +102,12 @@ export async function untilStored(editor: Editor, window: EditorWindow, timeoutM
       [ids(places.panel), ids(places.editors), places.shown?.slice(0, 10)],
     );
     for (const [at, columns] of widths.panel.entries()) {
-      const total = columns.reduce((sum, each) => sum + each);
+      // A share is of the group's pixels, and a pane has some beside its columns.
+      const areas = columns.map((each) => areaOf({ columns: each, rows: 1 }));
       for (const [pane, { share }] of panel[at].entries())
         assert.ok(
-          Math.abs(share - columns[pane] / total) < 0.04,
-          `The share ${share} is not ${columns[pane]} of ${total}.`,
+          Math.abs(share - areas[pane] / sum(areas)) < 0.04,
+          `The share ${share} is not ${columns[pane]} of ${sum(columns)}.`,
         );
     }
   }, timeoutMs);
