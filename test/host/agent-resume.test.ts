@@ -3,8 +3,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'nod
 import { startAgent } from '../../ptyhost/client/agents';
 import { enter, storedAgent, whenAgent, whenBound } from '../support/agents';
 import { addManifest, FAKE, startsOf, typeFake, withFake } from '../support/fake-agent';
-import { signal } from '../support/processes';
-import { filesHolding, readStored, whenStored, writeStored } from '../support/stored';
+import { filesHolding, readStored, rewriteRecord, whenStored } from '../support/stored';
 import { until } from '../support/until';
 
 async function rebootAndRestore(box, ...flags) {
@@ -175,18 +174,8 @@ describe('resuming an agent', () => {
     withFake(async (box) => {
       const { id } = await typeFake(box);
       await quit(box, id);
-      // Stands in for the minute that passes.
-      const { host } = await box.status();
       await box.cli(['set', id, '--name', 'settled']);
-      signal(host.pid, 'SIGSTOP');
-      const path = `terminals/${id}/record.json`;
-      const record = JSON.parse(readStored(box, path));
-      writeStored(
-        box,
-        path,
-        JSON.stringify({ ...record, agent: { ...record.agent, exitedAt: Date.now() - 59_000 } }),
-      );
-      signal(host.pid, 'SIGKILL');
+      await rewriteRecord(box, id, ({ agent }) => ({ agent: { ...agent, exitedAt: Date.now() - 59_000 } }));
       await until('the exit counts', () => storedAgent(box, id) === null);
       await rebootAndRestore(box);
       await assertOnlyShell(box, id, 'Saved');

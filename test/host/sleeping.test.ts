@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { isAlive, signal, whenDead } from '../support/processes';
 import { inSandbox } from '../support/sandbox';
-import { readStored, whenStored, writeStored } from '../support/stored';
+import { readStored, rewriteRecord, whenStored } from '../support/stored';
 import { until } from '../support/until';
 
 const stateOf = async (box, id) => {
@@ -142,17 +142,8 @@ describe('a sleeping terminal', () => {
       await box.cli(['send', id, '--enter', 'exit 3']);
       await box.run(['wait', id, '--exit']);
       await whenStored(box, `terminals/${id}/record.json.spare`, 'provisional');
-      // Moves the exit a minute back, under a host that is about to be replaced.
-      const { host } = await box.status();
-      signal(host.pid, 'SIGSTOP');
+      await rewriteRecord(box, id, ({ ending }) => ({ ending: { ...ending, at: Date.now() - 61_000 } }));
       const path = `terminals/${id}/record.json`;
-      const record = JSON.parse(readStored(box, path));
-      writeStored(
-        box,
-        path,
-        JSON.stringify({ ...record, ending: { ...record.ending, at: Date.now() - 61_000 } }),
-      );
-      signal(host.pid, 'SIGKILL');
       await until('the exit is confirmed', () => !readStored(box, path).includes('provisional'));
       await box.reboot();
       await box.cli(['restore']);

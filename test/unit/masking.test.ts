@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { mask, maskColored, maskParts } from '../../ptyhost/terminals/storage/masking';
+import { maskColored } from '../../ptyhost/terminals/storage/colored-text';
+import { mask, maskParts } from '../../ptyhost/terminals/storage/masking';
 import { CREDENTIALS, GITHUB_TOKEN } from '../support/credentials';
 
 describe('masking', () => {

@@ -5,7 +5,6 @@ type Range = readonly [start: number, end: number];
 type Scan = (source: { content: string; ext: string }) => unknown;
 
 const MASK = '*';
-const SGR = /(\x1b\[[\d;:]*m)/;
 /** One reads files. The other obeys `secretlint-disable`, which any program could print. */
 const UNSUITED_RULES = /-(gcp|filter-comments)$/;
 const SECRET_NAME = String.raw`[\w.-]{0,40}(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|private|secret)[_-]?key)`;
@@ -73,14 +72,4 @@ export function maskParts(parts: string[], separator: string): string[] {
     start += length + separator.length;
     return part;
   });
-}
-
-/** A change of colour may fall in the middle of a credential. */
-export function maskColored(text: string): string {
-  const pieces = text.split(SGR);
-  const masked = maskParts(
-    pieces.filter((_, index) => index % 2 === 0),
-    '',
-  );
-  return pieces.map((piece, index) => (index % 2 === 0 ? masked[index / 2] : piece)).join('');
 }

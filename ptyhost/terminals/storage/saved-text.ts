@@ -2,7 +2,8 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Settings } from '../../protocol/settings';
 import { PassingLines } from '../passing-lines';
 import type { Display } from '../running/display';
-import { mask, maskColored } from './masking';
+import { maskTail } from './colored-text';
+import { mask } from './masking';
 import type { SavedScreen, TerminalFiles } from './terminal-files';
 
 /** A credential that starts above what is stored, such as a private key, is still recognised from this far. */
@@ -71,22 +72,4 @@ export class SavedText {
     }
     return masked + gap;
   }
-}
-
-const plainLength = (text: string) => text.replace(/\x1b\[[\d;:]*m/g, '').length;
-
-/** The end of `context` that shows the same characters as `tail`, masked in view of all of it. */
-function maskTail(context: string, tail: string): string {
-  let excess = plainLength(context) - plainLength(tail);
-  let pen = '';
-  const kept = maskColored(context).replace(/\x1b\[[\d;:]*m|[^\x1b]+/g, (piece) => {
-    if (excess <= 0) return piece;
-    if (piece.startsWith('\x1b')) {
-      pen = /^\x1b\[0?[;m]/.test(piece) ? piece : pen + piece;
-      return '';
-    }
-    excess -= piece.length;
-    return excess < 0 ? piece.slice(excess) : '';
-  });
-  return pen + kept;
 }

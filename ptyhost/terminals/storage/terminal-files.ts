@@ -6,6 +6,7 @@ import { terminalId } from '../../protocol/terminal';
 import { PRIVATE_FILE, PRIVATE_FOLDER } from '../../system/files';
 import type { StateFolder } from '../../system/paths';
 import type { Problems } from '../problems';
+import { withoutOtherControls } from './colored-text';
 import type { Disk } from './disk';
 import { RECORD, type TerminalRecord } from './record';
 import { StoredFile, type StoredKind } from './stored-file';
@@ -16,7 +17,7 @@ const TEXT_FILE = /^(screen\.json|unseen\.json|output\.log|record\.json\.(aside|
 
 /** The text is shown in terminals, so it holds lines and colours and nothing that acts. */
 const savedScreen = z.object({
-  text: z.string().transform((text) => text.replace(/(\x1b\[[\d;:]*m|\r\n)|\p{Cc}/gu, '$1')),
+  text: z.string().transform(withoutOtherControls),
   savedAt: z.number(),
 });
 export type SavedScreen = z.infer<typeof savedScreen>;
