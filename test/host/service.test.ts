@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { chmodSync, existsSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import plist from 'plist';
 import { checkLogin } from '../../ptyhost/system/hazards';
 import { launchdAgent, systemdUnit } from '../../ptyhost/system/service-files';
@@ -78,6 +78,34 @@ describe('the service', () => {
       await box.killHost();
       await box.cli(['stop']);
       assert.equal(await second.exited, 0);
+    }),
+  );
+});
+
+describe('under a systemd user manager', () => {
+  const withManager = (box, script) => {
+    mkdirSync(box.path('run/systemd'), { recursive: true });
+    box.write('run/systemd/private', '');
+    box.env.XDG_RUNTIME_DIR = box.path('run');
+    box.mock('systemd-run', script);
+  };
+
+  it(
+    'the host and the keeper each get a scope that outlasts a process killed for lack of memory',
+    inSandbox(async (box) => {
+      withManager(box, 'echo "$*" >> ~/scopes; while [ "$1" != -- ]; do shift; done; shift; exec "$@"');
+      await box.start('cat');
+      const scopes = readFileSync(box.path('scopes'), 'utf8');
+      assert.match(scopes, /--scope --property=Delegate=yes .* --pty-host\n/);
+      assert.match(scopes, /--scope --property=Delegate=yes .* --pty-keeper /);
+    }),
+  );
+
+  it(
+    'terminals start even if it refuses a scope',
+    inSandbox(async (box) => {
+      withManager(box, 'echo "Failed to connect to bus" >&2; exit 1');
+      await box.waitFor(await box.start('echo ready; cat'), 'ready');
     }),
   );
 });
