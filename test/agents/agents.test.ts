@@ -182,6 +182,25 @@ for (const name of AGENTS.split(',')) {
       await box.waitFor(id, 'last turn was cut off');
     });
 
+    if (name === 'opencode') {
+      test('never resumes the conversation that the user has switched away from', async (user, box) => {
+        const id = await user.start();
+        await user.say(id, 'word-a');
+        const first = await whenBound(box, id);
+        await user.type(id, user.setup.clear);
+        await until('the conversation is left', () => storedAgent(box, id).conversationId !== first);
+        await user.say(id, 'word-b');
+        const second = await whenBound(box, id, first);
+
+        await user.type(id, '/sessions');
+        await box.waitFor(id, 'Sessions');
+        await user.type(id, 'word-a');
+        await until('the conversation is left', () => storedAgent(box, id).conversationId !== second);
+        assert.deepEqual(await user.say(id, 'word-c'), EARLIER);
+        assert.equal(await whenBound(box, id), first);
+      });
+    }
+
     if (name !== 'claude') return;
 
     test('resumes a conversation that was moved to the background', async (user, box) => {

@@ -16,7 +16,13 @@ export interface Title {
 function read({ titles }: Manifest, { text, previous }: Title) {
   for (const { match, state, completeFrom, leaves } of titles) {
     const matched = match.exec(text);
-    if (matched) return { state, completeFrom, id: matched.groups?.id, hasLeft: leaves?.test(previous) };
+    if (matched)
+      return {
+        state,
+        completeFrom,
+        id: matched.groups?.id,
+        hasLeft: text !== previous && leaves?.test(previous),
+      };
   }
   return undefined;
 }
@@ -30,7 +36,7 @@ export class TitleFilter {
     const title = { text: data.slice(0, MAX_TITLE_LENGTH), previous: this.previous };
     const readings = manifests.map((manifest) => read(manifest, title));
     const meaning = JSON.stringify(readings);
-    const isNews = meaning !== this.meaning && readings.some(Boolean);
+    const isNews = readings.some((reading) => reading && (reading.hasLeft || meaning !== this.meaning));
     this.previous = title.text;
     this.meaning = meaning;
     return isNews ? title : undefined;
