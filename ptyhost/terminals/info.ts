@@ -5,13 +5,29 @@ import type { TerminalRecord } from './storage/record';
 
 /** What clients are told of a terminal. `foreground` is the name of the program in front. */
 export function infoOf(record: TerminalRecord, run: Run | undefined, foreground: string): TerminalInfo {
-  const { name, program, runs, agent, conversations, ...shared } = record;
+  const { name, program, agent, conversations } = record;
   const pid = run?.isAlive ? run.pid : null;
   const isRunning = pid !== null;
-  const ending = isRunning ? null : shared.ending;
+  const ending = isRunning ? null : record.ending;
   const viewers = [...(run?.audience.viewers ?? [])];
+  // Spreading the record would make a list of a thousand terminals five times slower.
   return {
-    ...shared,
+    id: record.id,
+    collection: record.collection,
+    workspace: record.workspace,
+    detached: record.detached,
+    cwd: record.cwd,
+    git: record.git,
+    command: record.command,
+    interrupted: record.interrupted,
+    list: record.list,
+    emoji: record.emoji,
+    icon: record.icon,
+    color: record.color,
+    note: record.note,
+    link: record.link,
+    createdAt: record.createdAt,
+    movedAt: record.movedAt,
     name: name ?? foreground,
     named: name !== null,
     state: isRunning ? 'running' : 'sleeping',
@@ -26,6 +42,6 @@ export function infoOf(record: TerminalRecord, run: Run | undefined, foreground:
     program: foreground,
     kind: program.kind,
     file: program.file,
-    size: run?.size ?? shared.size,
+    size: run?.size ?? record.size,
   };
 }
