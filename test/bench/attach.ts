@@ -5,7 +5,7 @@ import { peers, through } from './peers';
 
 const LOAD_BYTES = 30e6;
 const ROUNDS = 3;
-const KEYSTROKES = 1500;
+const KEYSTROKES = 500;
 /** As a fast typist does, so that nothing is batched. */
 const KEY_GAP_MS = 5;
 
@@ -61,17 +61,22 @@ export const echo = () =>
   withSandbox(async (box) => {
     box.write('load', generateLoad('coloured', LOAD_BYTES));
     const flood = 'cd; echo READY; read; while :; do cat load; done';
-    const rows = [];
-    for (const peer of ['bare pty', 'tmux', 'holdfast']) {
-      const quiet = await through(box, peer, ECHOER, keystrokes);
-      const busy = await through(box, peer, ECHOER, (probe) =>
-        through(box, peer, flood, (flooder) => {
-          flooder.pty.write('\r');
-          return keystrokes(probe);
-        }),
-      );
-      rows.push([peer, median(quiet), percentile(quiet, 0.99), median(busy), percentile(busy, 0.99)]);
+    const samples = ['bare pty', 'tmux', 'holdfast'].map((peer) => ({ peer, quiet: [], busy: [] }));
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const { peer, quiet, busy } of samples) {
+        await through(box, peer, ECHOER, async (probe) => {
+          quiet.push(...(await keystrokes(probe)));
+          await through(box, peer, flood, async (flooder) => {
+            flooder.pty.write('\r');
+            busy.push(...(await keystrokes(probe)));
+          });
+        });
+      }
     }
+    const rows = samples.map(({ peer, quiet, busy }) => [
+      peer,
+      ...[quiet, busy].flatMap((times) => [median(times), percentile(times, 0.99)]),
+    ]);
     const [bare, tmux, holdfast] = rows;
     rows.push(['holdfast - bare pty', holdfast[1] - bare[1], '', '', '']);
     rows.push(['holdfast / tmux', ...[1, 2, 3, 4].map((column) => ratio(holdfast[column] / tmux[column]))]);
