@@ -87,10 +87,13 @@ describe('Agents in the sidebar and the palette', function () {
     const { window, sidebar } = shared;
     const [front, behind] = await Promise.all([startAgent('front'), startAgent('behind')]);
     const news = sidebar.row('front', sidebar.pane('While You Were Away'));
+    front.tell('prompt go');
+    await sidebar.until(/front \| working/);
+    front.tell('print');
     await news.click();
     await window.untilText(/fake is in/);
     await news.waitFor({ state: 'detached' });
-    front.tell('prompt go\nstop');
+    front.tell('stop');
     await sidebar.until(/front \| done/);
     behind.tell('prompt go\nstop');
     await window.notification('behind: Fake has finished').waitFor();
@@ -116,16 +119,18 @@ describe('Agents in the sidebar and the palette', function () {
     const agent = await startAgent('night');
     await sidebar.row('night').click();
     await window.untilTabs(/fake is in/);
+    agent.tell('prompt go');
+    await sidebar.until(/night \| working/);
     await eventually(async () => assert.match(await editor.cli('recap'), /^Nothing/));
     await window.command('workbench.view.explorer');
     await window.command('workbench.action.files.newUntitledFile');
     await eventually(async () => {
-      agent.tell('prompt go');
+      agent.tell('print');
       assert.match(await editor.cli('recap'), /Unread output/);
     });
     await window.saveLayout();
     await window.leave();
-    agent.tell('prompt go\nstop');
+    agent.tell('stop');
     await editor.cli('new', '--name', 'tests', '--', 'sh', '-c', 'sleep 0.2; exit 3');
     await eventually(async () =>
       assert.match(await editor.cli('recap'), /(?=[\s\S]*has finished)(?=[\s\S]*code 3)/),

@@ -46,8 +46,7 @@ describe('The sidebar and its commands', function () {
     );
     await sidebar.status('counts').getByLabel('2 running').waitFor();
 
-    await sidebar.row(MARKUP).locator('.label-name').hover();
-    await window.page.locator('.monaco-hover', { hasText: MARKUP }).waitFor();
+    assert.ok((await sidebar.tooltip(MARKUP)).startsWith(MARKUP));
     await sidebar.row(MARKUP).click();
     await window.untilText(/serving/);
     await window.palette('Holdfast: Detach Terminal');

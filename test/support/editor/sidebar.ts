@@ -86,6 +86,15 @@ export class Sidebar {
     await button.click();
   }
 
+  /** A row that is drawn anew under the mouse shows none until the mouse enters it again. */
+  tooltip(label) {
+    return eventually(async () => {
+      await this.page.mouse.move(0, 0);
+      await this.row(label).hover({ position: ON_LABEL });
+      return this.page.locator('.monaco-hover', { hasText: label }).innerText({ timeout: 3000 });
+    });
+  }
+
   async drag(label, onto) {
     const { mouse } = this.page;
     await this.row(label).hover({ position: ON_LABEL });
