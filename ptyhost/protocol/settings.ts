@@ -20,3 +20,6 @@ export const settings = z.object({
   detachKey: z.string().optional().catch(undefined),
 });
 export type Settings = z.infer<typeof settings>;
+
+/** A doubt about `storeText` stores no more text. Only a clear "off" also deletes what there is. */
+export type HostSettings = Settings & { eraseText: boolean };

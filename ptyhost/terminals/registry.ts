@@ -4,7 +4,7 @@ import { HoldfastError, isError } from '../protocol/errors';
 import type { PtySummary } from '../protocol/keeper';
 import { MAX_RUNNING_TERMINALS } from '../protocol/limits';
 import type { Params } from '../protocol/messages';
-import type { Settings } from '../protocol/settings';
+import type { HostSettings } from '../protocol/settings';
 import type { Collection } from '../protocol/terminal';
 import { type Log, traceOf } from '../system/log';
 import type { StateFolder } from '../system/paths';
@@ -50,7 +50,7 @@ export class Registry implements Surroundings {
 
   constructor(
     readonly folder: StateFolder,
-    public settings: Settings,
+    public settings: HostSettings,
     readonly problems: Problems,
     readonly log: Log,
   ) {
@@ -81,7 +81,7 @@ export class Registry implements Surroundings {
       if (!terminal.isRunning && !terminal.record.ending) terminal.recordEnding(null, Date.now());
     }
     await this.agents.open();
-    if (!this.settings.storeText) this.eraseText();
+    if (this.settings.eraseText) this.eraseText();
   }
 
   get(id: string): Terminal | undefined {
@@ -169,10 +169,10 @@ export class Registry implements Surroundings {
     if (!oldest.isRunning) oldest.run = undefined;
   }
 
-  configure(settings: Settings): void {
-    const stoppedStoring = this.settings.storeText && !settings.storeText;
+  configure(settings: HostSettings): void {
+    const mustErase = settings.eraseText && !this.settings.eraseText;
     this.settings = settings;
-    if (stoppedStoring) this.eraseText();
+    if (mustErase) this.eraseText();
     for (const { run } of this.running) run?.configure(settings);
   }
 

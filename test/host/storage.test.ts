@@ -122,6 +122,26 @@ describe('privacy', () => {
     }),
   );
 
+  for (const [doubt, content, complaint] of [
+    ['cannot be read', '{ "storeText": false', /Cannot read .*settings.json/],
+    ['is not valid', '{ "storeText": "yes" }', /storeText is not valid/],
+  ]) {
+    it(
+      `stores no more text, and deletes none, while that setting ${doubt}`,
+      inSandbox(async (box) => {
+        const earlier = await box.start('echo earlier"-"words; cat');
+        await box.waitFor(earlier, 'earlier-words');
+        await box.cli(['stop']);
+        writeStored(box, 'settings.json', content);
+        assert.match((await box.run(['ls'])).stderr, complaint);
+        await box.waitFor(await box.start('echo later"-"words; cat'), 'later-words');
+        await box.cli(['stop']);
+        assert.deepEqual(filesHolding(box, 'later-words'), []);
+        assert.match(await box.cli(['read', earlier]), /earlier-words/);
+      }),
+    );
+  }
+
   it(
     'Delete Forever leaves nothing on disk',
     inSandbox(async (box) => {
