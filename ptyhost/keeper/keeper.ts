@@ -5,6 +5,7 @@ import { messageOf } from '../protocol/errors';
 import type { ToKeeper } from '../protocol/keeper';
 import { startDaemon } from '../system/daemon';
 import type { Log } from '../system/log';
+import { postponeCollection } from '../system/memory';
 import { prepareStateFolder, type StateFolder } from '../system/paths';
 import { readFrames, writeFrame } from '../wire/frames';
 import { HostReviver } from './host-reviver';
@@ -96,7 +97,10 @@ export class Keeper {
         pty?.checkpoint(message.point, body);
         break;
       case 'input':
-        if (message.typed) this.rightOfWay.typedIn(message.pty);
+        if (message.typed) {
+          this.rightOfWay.typedIn(message.pty);
+          postponeCollection();
+        }
         pty?.input.add(message.sender, message.sequence, body, () =>
           host.send({ type: 'accepted', pty: message.pty }),
         );

@@ -18,12 +18,18 @@ export function collectWhenQuiet(): void {
   timer.refresh();
 }
 
+/** A collection takes tens of milliseconds, so it waits until nobody types. */
+export function postponeCollection(): void {
+  timer?.refresh();
+}
+
 function used(): number {
   const { heapUsed, arrayBuffers } = process.memoryUsage();
   return heapUsed + arrayBuffers;
 }
 
 function collectIfWorthwhile(): void {
+  timer = undefined;
   if (Math.abs(used() - usedAfterLast) < WORTHWHILE_BYTES) return;
   if (!collect) {
     setFlagsFromString('--expose-gc');

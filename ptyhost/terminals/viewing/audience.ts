@@ -1,5 +1,6 @@
 import { sameSize } from '../../protocol/size';
 import type { Ending, Environment } from '../../protocol/terminal';
+import { postponeCollection } from '../../system/memory';
 import { type Attachment, type Emit, type Seating, type Stage, Viewer } from './viewer';
 
 /** What VS Code resizes a tab to when it reloads with that tab hidden. Typing in it still sets that size. */
@@ -58,6 +59,7 @@ export class Audience implements Seating {
 
   typedIn(viewer: Viewer): void {
     this.visitedAt = Date.now();
+    postponeCollection();
     this.lead(viewer);
   }
 
