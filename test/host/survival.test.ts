@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, readlinkSync, statSync } from 'node:fs';
-import { buildRelease } from '../support/builds';
+import { buildAllergic, buildRelease } from '../support/builds';
 import { assertCounts, COUNTER, lastCount } from '../support/counter';
 import { isAlive, signal, whenDead } from '../support/processes';
 import { inSandbox } from '../support/sandbox';
@@ -177,6 +177,33 @@ describe('what a terminal survives', () => {
       await type(2, 'next\r');
       await box.waitFor(id, 'next');
       assert.equal(await box.cli(['read', id]), 'ready\nonce\nnext');
+    }),
+  );
+});
+
+describe('output that kills every host', () => {
+  it(
+    'costs its own screen, and no process or other screen',
+    inSandbox(async (box) => {
+      const options = { runtime: await buildAllergic(box.path('allergic'), 'POISON') };
+      const names = ['before', 'culprit', 'after'];
+      for (const name of names) {
+        await box.start(`stty -echo; echo ${name}; exec cat`, { ...options, flags: ['--name', name] });
+        await box.waitFor(name, name);
+      }
+      const pids = async () => (await box.json(['ls'])).map(({ pid }) => pid);
+      const [{ host }, before] = [await box.status(), await pids()];
+      await box.run(['send', 'culprit', '--enter', 'POISON']);
+      await whenDead(host.pid);
+      await until('a host survives', async () => (await box.status()).host);
+      await box.cli(['send', 'culprit', '--enter', 'alive']);
+      await box.waitFor('culprit', 'alive');
+      assert.deepEqual(await Promise.all(names.map((name) => box.cli(['read', name]))), [
+        'before',
+        'alive',
+        'after',
+      ]);
+      assert.deepEqual(await pids(), before);
     }),
   );
 });
