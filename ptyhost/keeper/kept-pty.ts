@@ -28,7 +28,6 @@ export class KeptPty {
   private follower: Follower | undefined;
   private exit: FromKeeper | undefined;
   private delivered = 0;
-  private failedReplays = 0;
 
   constructor(
     private readonly name: string,
@@ -37,7 +36,7 @@ export class KeptPty {
     rightOfWay: RightOfWay,
   ) {
     const { master, pid, slavePath } = forkPty(start, (exitCode) => this.finish(exitCode));
-    this.summary = { pty: name, pid, label };
+    this.summary = { pty: name, pid, label, failedReplays: 0 };
     this.master = master;
     this.journal = new Journal(start.size);
     this.input = new InputQueue(master);
@@ -55,11 +54,8 @@ export class KeptPty {
     const { name: pty, journal, delivered } = this;
     this.follower = follower;
     if (!replay) return;
-    const failedReplays = this.failedReplays++;
-    follower.send(
-      { type: 'replay', pty, point: journal.start, delivered, failedReplays },
-      journal.checkpoint,
-    );
+    this.summary.failedReplays++;
+    follower.send({ type: 'replay', pty, point: journal.start, delivered }, journal.checkpoint);
     for (const entry of journal.entries) this.forward(entry);
     follower.send({ type: 'replayed', pty });
     if (this.exit) follower.send(this.exit);
@@ -73,7 +69,7 @@ export class KeptPty {
   }
 
   markRebuilt(): void {
-    this.failedReplays = 0;
+    this.summary.failedReplays = 0;
   }
 
   checkpoint(point: JournalPoint, screen: Buffer): void {

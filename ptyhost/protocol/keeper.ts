@@ -16,6 +16,8 @@ export interface PtySummary {
   pid: number;
   /** Opaque to the keeper. Lets a host rebuild a record that never reached the disk. */
   label: string;
+  /** The hosts that asked for its replay and died before `rebuilt`. */
+  failedReplays: number;
 }
 
 /** A point in a pty's journal, which holds its output and resizes in order. */
@@ -48,11 +50,8 @@ export type FromKeeper =
   | { type: 'hello'; context: string; directory: string; ptys: PtySummary[] }
   | { type: 'spawned'; pty: string; pid: number }
   | { type: 'spawnFailed'; pty: string; reason: string }
-  /**
-   * Body: the last checkpoint, or nothing. Output before `delivered` has reached an earlier host.
-   * `failedReplays` counts the hosts that died before `rebuilt`.
-   */
-  | { type: 'replay'; pty: string; point: JournalPoint; delivered: number; failedReplays: number }
+  /** Body: the last checkpoint, or nothing. Output before `delivered` has reached an earlier host. */
+  | { type: 'replay'; pty: string; point: JournalPoint; delivered: number }
   | { type: 'replayed'; pty: string }
   /** Body: the output. */
   | { type: 'output'; pty: string }

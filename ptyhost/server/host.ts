@@ -9,7 +9,7 @@ import { HoldfastError, messageOf } from '../protocol/errors';
 import { MAX_UNAUTHENTICATED_CONNECTIONS } from '../protocol/limits';
 import type { HostInfo } from '../protocol/messages';
 import { markProven } from '../system/current';
-import { ensureContent, writePrivate } from '../system/files';
+import { readIfPresent, writeFleeting, writePrivate } from '../system/files';
 import type { Log } from '../system/log';
 import { prepareStateFolder, type StateFolder } from '../system/paths';
 import { processes } from '../system/processes';
@@ -185,7 +185,9 @@ export class Host {
   }
 
   private async publish(): Promise<void> {
-    if (!this.leaving) await ensureContent(this.folder.address, JSON.stringify(this.address));
+    const content = JSON.stringify(this.address);
+    if (!this.leaving && readIfPresent(this.folder.address) !== content)
+      writeFleeting(this.folder.address, content);
   }
 
   /** Whoever started another host could not find this one: the address is gone, or a keeper is not connected. */

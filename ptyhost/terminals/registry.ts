@@ -229,16 +229,15 @@ export class Registry implements Surroundings {
     return started;
   }
 
-  /** One pty at a time, so that a keeper can tell whose output killed a host. */
   private async adoptAll(keeper: KeeperLink): Promise<void> {
-    for (const pty of keeper.hello.ptys) {
-      try {
-        await this.adopt(keeper, pty);
-      } catch (error) {
-        if (isError(error, 'KeeperNeeded')) return;
-        this.log(`cannot adopt process ${pty.pid}: ${traceOf(error)}`);
-      }
-    }
+    const { ptys } = keeper.hello;
+    const adopt = (pty: PtySummary) =>
+      this.adopt(keeper, pty).catch((error) => {
+        if (!isError(error, 'KeeperNeeded')) this.log(`cannot adopt process ${pty.pid}: ${traceOf(error)}`);
+      });
+    // Once a host has died in a replay, one at a time, so that the keeper can tell whose output is the cause.
+    if (ptys.some(({ failedReplays }) => failedReplays > 0)) for (const pty of ptys) await adopt(pty);
+    else await Promise.all(ptys.map(adopt));
   }
 
   private async adopt(keeper: KeeperLink, pty: PtySummary): Promise<void> {

@@ -141,14 +141,14 @@ export class Terminal {
   }
 
   /** `label` is the record as the process was started, with nothing masked. */
-  adopt(keeper: KeeperLink, { pty, pid }: PtySummary, label: TerminalRecord): Promise<void> {
+  adopt(keeper: KeeperLink, summary: PtySummary, label: TerminalRecord): Promise<void> {
     const { program, runs, cwd, agent } = label;
     const unsaved = runs > this.record.runs;
     // The last host may have stored the user's close, and died before it had told the keeper.
     const ending = unsaved || this.record.ending?.reason === 'lost' ? null : this.record.ending;
-    const run = this.newRun(keeper, pty, label.size);
+    const run = this.newRun(keeper, summary.pty, label.size);
     this.activity = new Activity(program);
-    return run.adopt(pid, () => {
+    return run.adopt(summary, () => {
       this.begin(run, { program, runs, ending, ...(unsaved && { cwd, agent }) });
       if (ending && ending.reason !== 'exited') void this.hangUp();
     });

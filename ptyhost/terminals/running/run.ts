@@ -1,5 +1,5 @@
 import { HoldfastError } from '../../protocol/errors';
-import type { PtyStart } from '../../protocol/keeper';
+import type { PtyStart, PtySummary } from '../../protocol/keeper';
 import type { Settings } from '../../protocol/settings';
 import { sameSize } from '../../protocol/size';
 import type { Size } from '../../protocol/terminal';
@@ -84,8 +84,9 @@ export class Run implements Stage {
   }
 
   /** Rebuilds the screen of a process that an earlier host started. */
-  adopt(pid: number, onStarted: () => void): Promise<void> {
+  adopt({ pid, failedReplays }: PtySummary, onStarted: () => void): Promise<void> {
     this.pid = pid;
+    if (failedReplays >= MAX_FAILED_REPLAYS) this.phase = 'discarding';
     this.keeper.send({ type: 'follow', pty: this.pty });
     return this.whenStarted(onStarted);
   }
@@ -155,7 +156,6 @@ export class Run implements Stage {
         this.fail(new HoldfastError('SpawnFailed', `Cannot open a terminal: ${message.reason}`));
         break;
       case 'replay':
-        if (message.failedReplays >= MAX_FAILED_REPLAYS) this.phase = 'discarding';
         this.display.restore(message.point, this.phase === 'discarding' ? undefined : body);
         this.upkeep.resumeFrom(message.point);
         this.replayedUntil = message.delivered;
