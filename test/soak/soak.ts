@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import fc from 'fast-check';
 import { writeSettings } from '../../ptyhost/client/settings';
 import { assertCounts, lastCount } from '../support/counter';
@@ -12,8 +13,10 @@ import { faults } from './faults';
 const DISK_BYTES = 32 * 1024 * 1024;
 const VIEWERS = 4;
 const FULL_RESET = '\x1bc';
-/** The scrollback has grown, and code has been compiled. */
+/** Code has been compiled, and the allocator keeps some of its peak. */
 const MEMORY_SLACK = 1.5;
+/** Screens are parked and garbage is collected within this time. Each measurement leaves new garbage in the host. */
+const MEASURING_GAP_MS = 12_000;
 /** Counts twenty lines a second until the file `finish` exists. It stays within the scrollback for over an hour. */
 const counter = (code) =>
   `exec bash -c 'stty -echo; n=0; until [ -e finish ]; do read -t 0.05; echo "line $((++n))"; done; echo END; until [ -e leave ]; do read -t 0.2; done; exit ${code}'`;
@@ -90,8 +93,11 @@ export async function soak(box, { seed, terminals, faultCount }) {
     }
     const paints = witnessTty.bytes.toString().split(FULL_RESET);
     for (const paint of paints) assertCounts(paint);
+    // The scrollback grows with the length of the run, and is no leak.
+    for (const { id: terminal } of [...counters, witness]) await link.request('terminal/clear', { terminal });
     let after;
     await until('daemons, descriptors and memory are back where they began', async () => {
+      await delay(MEASURING_GAP_MS);
       after = await resources(box);
       return (
         after.daemons === before.daemons &&
