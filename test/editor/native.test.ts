@@ -110,6 +110,7 @@ describe('A Holdfast tab', function () {
     await window.page.keyboard.press('Control+Shift+k');
     await window.untilTabs(/^\$$/);
     await window.enter('echo after');
+    await window.untilText(/^after\n\$$/m);
     await editor.untilRestored(1);
     await editor.crash();
     await window.untilTabs(/^\$ echo after\nafter\n\$$/);
