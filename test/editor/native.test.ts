@@ -192,7 +192,11 @@ describe('A Holdfast tab', function () {
     await window.palette('Holdfast: Attach to Terminal…');
     await window.pick('cat');
     await window.untilTabs(/cat > typed/);
-    await window.enter('by hand');
+    // As a person does. A line that comes within milliseconds may be read in one piece, like the extension's.
+    await window.focus();
+    await window.page.keyboard.type('b');
+    await window.untilText(/cat > typed\nb$/);
+    await window.enter('y hand');
     await eventually(() => assert.equal(readFileSync(typed, 'utf8'), 'by hand\n'));
   });
 

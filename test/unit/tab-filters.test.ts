@@ -21,8 +21,17 @@ describe("A tab's filters", () => {
   });
 
   it('drop nothing once a person has typed', () => {
+    for (const keys of ['l', 'ls ', '\xe6\x97\xa5\xe6\x9c\xac']) {
+      const guard = guardAgainstLines();
+      assert.equal(through(guard, keys), keys);
+      assert.equal(through(guard, 'the rest\r'), 'the rest\r');
+    }
+  });
+
+  it('keep what follows the lines in the same read', () => {
     const guard = guardAgainstLines();
-    through(guard, 'l');
+    assert.equal(through(guard, 'if true; then . env\rfi\r\x1b[I'), '\x1b[I');
+    assert.equal(through(guard, 'nvm use\rl'), 'l');
     assert.equal(through(guard, 's -la\r'), 's -la\r');
   });
 });

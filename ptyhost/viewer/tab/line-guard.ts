@@ -1,7 +1,10 @@
 /** Extensions wait up to five seconds for shell integration before they send their line. */
 const GUARD_MS = 7000;
-const WHOLE_LINE = /^[^\x1b\r\n]{3,}[\r\n]/;
-const KEYSTROKE = /^\P{Cc}$/u;
+/** From a first line too long to be a key, to the last line end before any escape sequence. */
+const WHOLE_LINES = /^[^\x1b\r\n]{3,}[\r\n](?:[^\x1b]*[\r\n])?/;
+/** A slow link delivers several keys in one read. */
+const KEYSTROKES = /^[^\x00-\x1f\x7f]+$/;
+const PASTE_START = '\x1b[200~';
 
 /**
  * A filter for input. Some extensions type a line into every new tab, to activate a virtual environment, say.
@@ -12,8 +15,8 @@ export function guardAgainstLines(): (chunk: Buffer) => Buffer {
   let until = performance.now() + GUARD_MS;
   return (chunk) => {
     if (performance.now() >= until) return chunk;
-    const text = chunk.toString();
-    if (KEYSTROKE.test(text) || text.includes('\x1b[200~')) until = 0;
-    return until && WHOLE_LINE.test(text) ? Buffer.alloc(0) : chunk;
+    const rest = chunk.toString('latin1').replace(WHOLE_LINES, '');
+    if (KEYSTROKES.test(rest) || rest.includes(PASTE_START)) until = 0;
+    return Buffer.from(rest, 'latin1');
   };
 }
