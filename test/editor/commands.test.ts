@@ -43,6 +43,7 @@ describe('Opening and closing tabs', function () {
     await window.untilTabs(/^\$$/, /^\$$/, /^third$/m);
     await window.palette('Holdfast: Close Terminal');
     await whenDead(third.pid);
+    await window.untilTabs(/^\$$/, /^\$$/);
     await window.enter('exit');
     await window.untilTabs(/^\$$/);
     assert.equal((await editor.terminals()).length, 1);
@@ -55,6 +56,7 @@ describe('Opening and closing tabs', function () {
       await window.newTerminal();
       await window.enter(program);
     }
+    await window.untilText(/true\n\$$/);
     const programs = async () => (await editor.terminals()).map(({ program }) => program);
     await eventually(async () => assert.deepEqual(await programs(), ['sleep', 'cat', 'bash']));
 

@@ -58,9 +58,11 @@ describe('Holdfast as the default terminal', function () {
       (await window.tabs()).map(({ group }) => group),
       [0, 1, 1, 2],
     );
-    assert.deepEqual(
-      (await editor.terminals()).map(({ program }) => program),
-      Array(4).fill('zsh'),
+    await eventually(async () =>
+      assert.deepEqual(
+        (await editor.terminals()).map(({ program }) => program),
+        Array(4).fill('zsh'),
+      ),
     );
 
     await window.palette('Holdfast: Stop Using as Default Terminal');

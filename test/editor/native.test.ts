@@ -72,10 +72,12 @@ describe('A Holdfast tab', function () {
       await editor.untilRestored(2);
       await window.untilTabs(/cd inner/);
       await untilIntegrated(window, inner);
-      assert.deepEqual(await marks(window), [
-        ["sh -c 'exit 3'", 3, true],
-        ['cd inner', 0, true],
-      ]);
+      await eventually(async () =>
+        assert.deepEqual(await marks(window), [
+          ["sh -c 'exit 3'", 3, true],
+          ['cd inner', 0, true],
+        ]),
+      );
       assert.deepEqual(await execute(window, "sh -c 'exit 4'"), {
         exitCode: 4,
         confidence: 2,
@@ -156,7 +158,7 @@ describe('A Holdfast tab', function () {
   it('encodes keys as before after a reload and a crash, with the whole kitty stack', async () => {
     const editor = await start({ settings: { 'terminal.integrated.enableKittyKeyboardProtocol': true } });
     const window = await editor.open();
-    const keys = join(editor.folder(), 'keys');
+    const keys = join(editor.folder('project', { keys: '' }), 'keys');
     await window.newTerminal();
     await window.enter(`stty raw -echo; seq 200; printf '\\e[>1u\\e[>3u\\e[<uready'; cat > keys`);
     const press = async () => {
@@ -211,13 +213,11 @@ describe('A Holdfast tab', function () {
         port,
       );
     await contribute('1111');
-    await eventually(async () =>
-      assert.ok(await window.run(({ vscode }) => vscode.extensions.getExtension('vscode.git').isActive)),
-    );
     await editor.untilRestored(1);
     await window.newTerminal();
     await editor.crash();
     await contribute('2222');
+    await window.untilGitStarted();
     await editor.untilRestored(2);
     await window.untilTabs(/^\$$/);
 

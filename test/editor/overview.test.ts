@@ -111,6 +111,7 @@ describe('The overview', function () {
     ids.shell = await start(MARKUP, 'api', 'bash');
     ids.server = await start('server', 'shop', 'sh', '-c', 'echo listening; exec sleep 600');
     await card('fix totals').getByText('Edit invoice.ts', { exact: true }).waitFor();
+    await card('server').waitFor();
     assert.deepEqual(await page.getByRole('heading', { level: 2 }).allTextContents(), ['shop', 'api']);
     assert.match(await page.getByRole('navigation').textContent(), /1 needs you.*fix totals/);
 

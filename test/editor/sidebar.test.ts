@@ -50,6 +50,7 @@ describe('The sidebar and its commands', function () {
     await sidebar.row(MARKUP).click();
     await window.untilText(/serving/);
     await window.palette('Holdfast: Detach Terminal');
+    await window.untilTabs(/^\$$/);
     await sidebar.menu(MARKUP, 'Open in Editor Area');
     await eventually(async () =>
       assert.deepEqual((await window.tabs()).map(({ place }) => place).sort(), ['editor', 'panel']),
@@ -213,12 +214,14 @@ describe('The sidebar and its commands', function () {
     await window.page.getByPlaceholder('Search the scrollback').fill('ne+dle');
     await window.pick('a $(bug) needle.');
     await window.untilText(/400\nend/);
-    const selected = await window.run(({ vscode }) => {
-      const [{ document, selection }] = vscode.window.visibleTextEditors;
-      return [document.lineAt(selection.start.line - 1).text, document.getText(selection)];
+    await eventually(async () => {
+      const selected = await window.run(({ vscode }) => {
+        const [{ document, selection }] = vscode.window.visibleTextEditors;
+        return [document.lineAt(selection.start.line - 1).text, document.getText(selection)];
+      });
+      assert.deepEqual(selected, ['300', 'needle']);
+      assert.match(await sidebar.editorText(), /needle/);
     });
-    assert.deepEqual(selected, ['300', 'needle']);
-    assert.match(await sidebar.editorText(), /needle/);
   });
 
   it("warns of the host's problems, and shows the doctor's findings and the logs", async () => {
@@ -227,6 +230,7 @@ describe('The sidebar and its commands', function () {
     writeFile(join(editor.server.environment.HOLDFAST_HOME, 'agents/bad.json'), '{');
     await window.palette('Holdfast: Install Agent Integration…');
     await window.notification(/bad\.json is not used/).waitFor();
+    await window.page.locator('.quick-input-list', { hasText: 'Gemini CLI' }).waitFor();
     await window.page.keyboard.press('Escape');
 
     await window.palette('Holdfast: Run Doctor');

@@ -72,6 +72,7 @@ export class Editor {
     );
     this.windows.push(window);
     await window.load();
+    await window.untilGitStarted();
     return window;
   }
 

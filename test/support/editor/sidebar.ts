@@ -70,9 +70,8 @@ export class Sidebar {
         for (const label of all) await this.row(label).click({ modifiers: ['Control'], position: ON_LABEL });
       }
       await this.row(all[0]).click({ button: 'right', position: ON_LABEL });
-      await this.page.getByRole('menuitem', { name: entry, exact: true }).waitFor({ timeout: 3000 });
+      await this.page.getByRole('menuitem', { name: entry, exact: true }).hover({ timeout: 3000 });
     });
-    await this.page.getByRole('menuitem', { name: entry, exact: true }).hover();
     await this.page.keyboard.press('Enter');
   }
 
@@ -82,8 +81,8 @@ export class Sidebar {
     await eventually(async () => {
       await this.row(label, pane).hover({ position: ON_LABEL });
       await button.hover({ timeout: 1000 });
+      await button.click({ timeout: 5000 });
     });
-    await button.click();
   }
 
   /** A row that is drawn anew under the mouse shows none until the mouse enters it again. */

@@ -50,6 +50,13 @@ export class EditorWindow {
     await this.untilExtensionHost(async () => signal(await this.driver.pid, 'SIGKILL'));
   }
 
+  /** The Git extension sets variables as it starts, for which VS Code relaunches any tab not yet typed in. */
+  async untilGitStarted(): Promise<void> {
+    await this.run(
+      async ({ vscode }) => void (await vscode.extensions.getExtension('vscode.git')?.activate()),
+    );
+  }
+
   /** Runs a function in the extension host, as another extension. */
   run<A, R>(code: InEditor<A, R>, argument?: A) {
     return this.driver.run(code, argument);
