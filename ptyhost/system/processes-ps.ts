@@ -54,7 +54,9 @@ export const psTable: ProcessTable = {
   async foregrounds(pids) {
     const found = new Map<number, Foreground>();
     if (pids.length === 0) return found;
-    const [table, folders] = await Promise.all([allProcesses(), foldersOf(pids)]);
+    // In this order, a process that shows its program has reached its folder too.
+    const table = await allProcesses();
+    const folders = await foldersOf(pids);
     for (const pid of pids) {
       const first = table.get(pid);
       if (!first) continue;

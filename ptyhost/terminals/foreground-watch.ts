@@ -1,6 +1,9 @@
 import type { Foreground } from '../system/process-table';
 import { processes } from '../system/processes';
 
+/** Until it runs its program, a new process has the folder and arguments of the keeper, or on macOS of its helper. */
+const STILL_STARTING = /\/(keeper\.js --pty-keeper|spawn-helper)( |$)/;
+
 export interface Watched {
   readonly pid: number | null;
   seeForeground(foreground: Foreground): Promise<void>;
@@ -30,7 +33,9 @@ export class ForegroundWatch {
     const foregrounds = await processes.foregrounds(terminals.flatMap(({ pid }) => pid ?? []));
     const show = (terminal: Watched) => {
       const foreground = foregrounds.get(terminal.pid ?? 0);
-      return foreground && terminal.seeForeground(foreground);
+      if (!foreground) return;
+      if (STILL_STARTING.test(foreground.argv.join(' '))) return this.markStale(terminal);
+      return terminal.seeForeground(foreground);
     };
     await Promise.all(terminals.map(show));
   }
