@@ -11,22 +11,19 @@ export interface Watched {
 
 /** Looks at what runs on a terminal soon after it has printed. Quiet terminals cost nothing. */
 export class ForegroundWatch {
-  private readonly stale = new Set<Watched>();
+  private stale = new Set<Watched>();
+  /** Due for a second look, since the first may come between a shell's last output and its command's start. */
+  private settling = new Set<Watched>();
   private timer: NodeJS.Timeout | undefined;
 
   markStale(terminal: Watched): void {
     this.stale.add(terminal);
-    this.timer ??= setTimeout(() => {
-      const terminals = [...this.stale];
-      this.stale.clear();
-      this.timer = undefined;
-      void this.refresh(terminals);
-    }, processes.refreshMs).unref();
+    this.schedule();
   }
 
   /** They stay marked, since a command that was just entered may not have started yet. */
   refreshStale(): Promise<void> {
-    return this.refresh([...this.stale]);
+    return this.refresh([...new Set([...this.stale, ...this.settling])]);
   }
 
   async refresh(terminals: Watched[]): Promise<void> {
@@ -38,5 +35,14 @@ export class ForegroundWatch {
       return terminal.seeForeground(foreground);
     };
     await Promise.all(terminals.map(show));
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.refreshStale();
+      [this.settling, this.stale] = [this.stale, new Set()];
+      if (this.settling.size > 0) this.schedule();
+    }, processes.refreshMs).unref();
   }
 }

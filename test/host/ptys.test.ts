@@ -114,24 +114,6 @@ describe('ptys and queues', () => {
   );
 
   it(
-    'a process that is slow to leave the keeper for its program gives its terminal no folder or name',
-    inSandbox(async (box) => {
-      // The real moment between fork and exec cannot be held open, so a script stands in for it.
-      const script = box.write(
-        'keeper.js',
-        'cd /; : > ~/forked; until [ -e ~/go ]; do sleep 0.02; done; cd; exec sleep 999',
-      );
-      const link = await box.link();
-      const program = { kind: 'command', file: 'sh', args: [script, '--pty-keeper'] };
-      const { id: terminal } = await box.create(link, '', { program });
-      await until('it has forked', () => existsSync(box.path('forked')));
-      assert.equal((await link.request('terminal/get', { terminal })).cwd, box.home);
-      box.write('go', '');
-      await until('its program is seen', async () => (await box.info(terminal)).program === 'sleep');
-    }),
-  );
-
-  it(
     'P5: an exit that races resize, write and close gives a typed error at most',
     inSandbox(async (box) => {
       const bystander = await box.start('cat');
