@@ -110,8 +110,9 @@ export class Sidebar {
   /** Fills the input box that shows this prompt. */
   async answer(prompt, text) {
     await this.page.locator('.quick-input-message', { hasText: prompt }).waitFor();
-    await this.page.locator('.quick-input-box input').fill(text);
-    await this.page.keyboard.press('Enter');
+    const input = this.page.locator('.quick-input-box input');
+    await input.fill(text);
+    await input.press('Enter');
   }
 
   /** Picks from the quick pick that has this placeholder. */
@@ -140,7 +141,8 @@ export function shareEditor(suite: Mocha.Suite, prepare = async (_server: Server
   suite.timeout(240_000);
   before(async () => {
     browser = await launchBrowser();
-    const server = new Server({});
+    // VS Code's tree takes the focus back if a refresh ends within milliseconds of a quick pick's opening.
+    const server = new Server({ settings: { 'workbench.quickOpen.closeOnFocusLost': false } });
     shared.editor = new Editor(server, browser);
     await prepare(server);
     // The extension host takes its PATH from a login shell, which may start afresh.
