@@ -210,6 +210,8 @@ describe('Agents in the sidebar and the palette', function () {
       assert.deepEqual([lastStart().terminal, lastStart().args.includes('--yolo')], [id, true]),
     );
 
+    await window.untilText(new RegExp(`fake is in ${lastStart().id}`));
+    await sidebar.until(/^project \| 2 running\n coder \| idle/);
     await sidebar.menu('coder', 'Resume Conversation Here…');
     await sidebar.choose('Choose a conversation to resume here', 'Begun $(zap) elsewhere');
     await window.answerDialog('End and Resume');

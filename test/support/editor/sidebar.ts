@@ -62,8 +62,10 @@ export class Sidebar {
   /** Selects the rows without opening them, and runs an entry of their context menu. */
   async menu(labels, entry) {
     const all = [labels].flat();
-    // A row that is drawn anew closes its menu.
+    const menu = this.page.getByRole('menu');
+    // A row that is drawn anew closes its menu, and rows may change places under the click.
     await eventually(async () => {
+      if (await menu.isVisible()) await this.page.keyboard.press('Escape');
       if (all.length > 1) {
         await this.show();
         await this.window.command('list.clear');
@@ -71,6 +73,7 @@ export class Sidebar {
       }
       await this.row(all[0]).click({ button: 'right', position: ON_LABEL });
       await this.page.getByRole('menuitem', { name: entry, exact: true }).hover({ timeout: 3000 });
+      assert.match(await this.row(all[0]).getAttribute('class'), /\bfocused\b/);
     });
     await this.page.keyboard.press('Enter');
   }
